@@ -11,7 +11,7 @@ import { matchingIds } from "../../lib/query/select.ts";
 import { afr, type Bench, type Suite, time, workloadLines, workloadLog } from "../harness.ts";
 
 const GOAL = 10;
-const RUNS = 3;
+const RUNS = 5;
 const EXPORTED_EVENTS = 50_000;
 const DOCUMENT = hash("sha256", "document 7");
 const FACETS = ["agent", "tool", "verdict", "approval", "failed", "environment", "model", "kind", "integrity"];
@@ -27,6 +27,10 @@ const QUERIES: [job: string, filter: string, grep: string[]][] = [
   ],
   ["a document's hash", `retrieval_hashes = ${DOCUMENT}`, ["-F", `"retrievalSourceHashes":["${DOCUMENT}"`]],
   ["a path into the arguments", "arguments.to = billing@corp.example", ["-F", '"to":"billing@corp.example"']],
+  ["a number along a path", "arguments.limit > 3", ["-E", '"limit":([4-9]|[1-9][0-9])']],
+  ["text along a path", 'arguments.command contains "shard 7"', ["-i", '{"command":"[^"]*shard 7']],
+  ["one call", "call_id = call-777", ["-F", '"callId":"call-777"']],
+  ["a range of numbers", "duration_ms >= 1900", ["-E", '"durationMs":19[0-9]{2}']],
   ["delegated by", "delegated by agent-1", ["-F", '"delegatingAgentId":"agent-1"']],
 ];
 
@@ -44,11 +48,11 @@ async function grep(bench: Bench, args: string[]): Promise<{ count: number; valu
 }
 
 /** With nothing remembered from the run before. */
-const afresh = (open: Case, work: () => unknown, runs = RUNS) =>
+const afresh = (open: Case, work: () => unknown) =>
   time(() => {
     open.invalidate();
     return work();
-  }, runs);
+  }, RUNS);
 
 async function besideGrep(bench: Bench, open: Case, [job, text, args]: (typeof QUERIES)[number], goal?: number) {
   const { count, value } = await grep(bench, args);
@@ -66,21 +70,20 @@ async function facets(bench: Bench, open: Case): Promise<void> {
     bench.report({ job: `All ${FACETS.length} facets: ${job}`, unit: "ms", ours, peer, goal: GOAL });
   report("after a new condition", await afresh(open, refresh("rule = rule-7")));
   report("at first, over every event", await afresh(open, refresh("")));
-  report("after choosing a value", await time(refresh("tool = bash and verdict = DENY")));
+  report("after choosing two values", await afresh(open, refresh("tool = bash and verdict = DENY")));
 }
 
 const suite: Suite = async (bench) => {
   await withCase([workloadLog(bench)], {}, async (open) => {
     for (const [job, ...query] of QUERIES) await besideGrep(bench, open, [`Filter: ${job}`, ...query], GOAL);
-    await besideGrep(bench, open, ["Search in any letter case", "RUNBOOK", ["-iF", "RUNBOOK"]]);
+    await besideGrep(bench, open, ["Search in any letter case", "RUNBOOK", ["-iF", "RUNBOOK"]], 2);
     await facets(bench, open);
+    // grep cannot ask these, so it is timed on finding their first condition alone.
+    const peer = { name: "grep, for the denials alone", value: (await grep(bench, ["-F", '"verdict":"DENY"'])).value };
     for (const unit of ["events", "minutes"]) {
       const filter = parseFilter(`verdict = DENY and followed within 5 ${unit} by (failed) with same agent`);
-      bench.report({
-        job: `Filter: followed within 5 ${unit}`,
-        unit: "ms",
-        ours: await afresh(open, () => matchingIds(open, filter), 1),
-      });
+      const ours = await afresh(open, () => matchingIds(open, filter));
+      bench.report({ job: `Filter: followed within 5 ${unit}`, unit: "ms", ours, peer, goal: GOAL });
     }
     // The suites of effects, alerts and claims time what those questions wait for.
     for (const { name, filter } of QUESTIONS.filter(

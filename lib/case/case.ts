@@ -12,12 +12,12 @@ import type { SeqRange } from "../verify/ranges.ts";
 import { type Amendment, amend, type Trust, type Verdict } from "../verify/verdict.ts";
 import { CASE_CAPACITY, type CaseRefusal, refuseOversize } from "./capacity.ts";
 import { CaseReader } from "./case-reader.ts";
-import { createTable } from "./columns.ts";
 import { EventIndex } from "./event-index.ts";
 import { type Evidence, intake } from "./intake.ts";
 import { markChecking, storeVerdict } from "./integrity.ts";
 import { LogIndexer } from "./log-indexer.ts";
-import { TABLES } from "./tables.ts";
+import type { Mirror } from "./mirror.ts";
+import { CREATE_TABLES } from "./tables.ts";
 
 export interface CaseOptions {
   sha256: Sha256;
@@ -86,11 +86,15 @@ export class Case {
     this.keys = keys;
     this.#onChange = onChange;
     this.database = database.then(async (started) => {
-      await started.run(TABLES.map(createTable).join("") + CREATE_VIEWS);
+      await started.run(CREATE_TABLES + CREATE_VIEWS);
       return started;
     });
     this.#index = new EventIndex(this.database, () => this.invalidate(), rows);
     this.#capacity = rows ? capacity : Number.POSITIVE_INFINITY;
+  }
+
+  get mirror(): Mirror {
+    return this.#index.mirror;
   }
 
   async rows<Row>(sql: string): Promise<Row[]> {
@@ -257,9 +261,10 @@ export class Case {
     await this.#index.flush().catch(() => {});
     await (await this.database).run(`
       DELETE FROM log_rows WHERE log = ${exhibit.log};
-      DELETE FROM event_rows WHERE log = ${exhibit.log};
+      DELETE FROM event_store WHERE log = ${exhibit.log};
       DELETE FROM blob_rows WHERE log = ${exhibit.log};
       DELETE FROM context_rows WHERE log = ${exhibit.log};`);
+    this.mirror.drop(exhibit.log);
     this.invalidate();
   }
 

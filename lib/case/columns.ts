@@ -15,6 +15,7 @@ import {
   utf8,
 } from "@uwdata/flechette";
 import { CborWriter } from "../format/cbor-writer.ts";
+import { TextChunk } from "./text-chunk.ts";
 
 /** DuckDB commits a whole row group as it is, and copies any fewer rows a second time. */
 export const ROW_GROUP_ROWS = 122_880;
@@ -36,6 +37,8 @@ export type SqlType = keyof typeof ARROW_TYPES;
 
 const EMPTY = new Uint8Array(0);
 const encoder = new TextEncoder();
+
+const bitAt = (bits: Uint8Array, row: number) => ((bits[row >> 3] as number) >> (row & 7)) & 1;
 
 /** One Arrow column, filled in place. Rows are set in order, and a row that is passed over is NULL. */
 export class ColumnBuilder {
@@ -108,6 +111,44 @@ export class ColumnBuilder {
     this.#mark(row);
   }
 
+  get isEmpty(): boolean {
+    return this.#present === 0;
+  }
+
+  /** A copy of the first `length` rows, with NaN for NULL, and times in milliseconds. */
+  numbers(length: number): Float64Array {
+    const numbers = new Float64Array(length).fill(Number.NaN);
+    const [valid, words, bytes, type] = [this.#valid, this.#words, this.#bytes, this.type];
+    for (let row = 0; row < length; row++) {
+      if (!bitAt(valid, row)) continue;
+      if (type === "TIMESTAMP")
+        numbers[row] = Math.floor(
+          ((words[2 * row + 1] as number) * 2 ** 32 + ((words[2 * row] as number) >>> 0)) / 1000,
+        );
+      else
+        numbers[row] = type === "BOOLEAN" ? bitAt(bytes, row) : ((type === "INTEGER" ? words : bytes)[row] as number);
+    }
+    return numbers;
+  }
+
+  /** A copy of the first `length` rows. */
+  texts(length: number): TextChunk {
+    this.#endNulls(length);
+    return new TextChunk(
+      this.data.written,
+      this.#words.slice(0, length + 1),
+      this.#valid.slice(0, Math.ceil(length / 8)),
+    );
+  }
+
+  /** The size of the largest value, in bytes. */
+  get longest(): number {
+    let longest = 0;
+    for (let row = 0; row < this.#ended; row++)
+      longest = Math.max(longest, (this.#words[row + 1] as number) - (this.#words[row] as number));
+    return longest;
+  }
+
   /** A view of the first `length` rows, good until `clear`. */
   column(length: number): Column<unknown> {
     const type = ARROW_TYPES[this.type];
@@ -145,9 +186,13 @@ export class ColumnBuilder {
   }
 }
 
+export type ColumnShape = readonly [name: string, type: SqlType];
+
 export interface TableShape {
   name: string;
-  columns: readonly (readonly [name: string, type: SqlType])[];
+  columns: readonly ColumnShape[];
+  /** These are added to the table when a row first has a value for them. DuckDB spends 7 bytes on each NULL. */
+  optional?: readonly ColumnShape[];
 }
 
 export const createTable = ({ name, columns }: TableShape): string =>
@@ -157,6 +202,9 @@ export interface TableBatch {
   table: string;
   rows: number;
   ipc: Uint8Array;
+  /** The optional columns that it has, in order. A later batch's list starts with an earlier one's. */
+  optional: readonly ColumnShape[];
+  onCommit: (() => void) | undefined;
 }
 
 /** Gathers a table's rows into Arrow IPC batches. */
@@ -164,9 +212,15 @@ export class TableBuilder {
   readonly columns: ColumnBuilder[];
   #rows = 0;
   #batches: TableBatch[] = [];
+  readonly #sent: Set<ColumnBuilder>;
 
-  constructor(readonly shape: TableShape) {
-    this.columns = shape.columns.map(([name, type]) => new ColumnBuilder(name, type));
+  /** `stage` sees each batch before it is cleared, and gives its `onCommit`. */
+  constructor(
+    readonly shape: TableShape,
+    private readonly stage?: (table: TableBuilder, rows: number) => () => void,
+  ) {
+    this.columns = [...shape.columns, ...(shape.optional ?? [])].map(([name, type]) => new ColumnBuilder(name, type));
+    this.#sent = new Set(this.columns.slice(0, shape.columns.length));
   }
 
   column(name: string): ColumnBuilder {
@@ -196,9 +250,17 @@ export class TableBuilder {
   }
 
   #finishBatch(): void {
-    const table = tableFromColumns(this.columns.map((column) => [column.name, column.column(this.#rows)]) as never);
-    const ipc = tableToIPC(table, { format: "stream" }) as Uint8Array;
-    this.#batches.push({ table: this.shape.name, rows: this.#rows, ipc });
+    const rows = this.#rows;
+    for (const column of this.columns) if (!column.isEmpty) this.#sent.add(column);
+    const sent = [...this.#sent];
+    const table = tableFromColumns(sent.map((column) => [column.name, column.column(rows)]) as never);
+    this.#batches.push({
+      table: this.shape.name,
+      rows,
+      ipc: tableToIPC(table, { format: "stream" }) as Uint8Array,
+      optional: sent.slice(this.shape.columns.length).map(({ name, type }) => [name, type]),
+      onCommit: this.stage?.(this, rows),
+    });
     for (const column of this.columns) column.clear();
     this.#rows = 0;
   }

@@ -9,7 +9,8 @@ import { type ColumnBuilder, type TableBatch, TableBuilder } from "./columns.ts"
 import { FieldColumns, textAt, timeAt } from "./field-columns.ts";
 import { Loader } from "./loader.ts";
 import { Locator } from "./locator.ts";
-import { BLOB_ROWS, BODY_STATES, CONTEXT_ROWS, EVENT_ROWS } from "./tables.ts";
+import { Mirror } from "./mirror.ts";
+import { BLOB_ROWS, BODY_STATES, CONTEXT_ROWS, EVENT_STORE } from "./tables.ts";
 
 const keyOf = (column: string) => fieldOf(column).key;
 const [ARGUMENTS, OUTPUT, TEXT] = [keyOf("arguments"), keyOf("output"), keyOf("text")];
@@ -50,7 +51,8 @@ export const blobFor = ({ body, blobs }: Pick<EventRow, "body" | "blobs">, key: 
 /** Fills the database's tables while the verifier reads, a batch at a time. */
 export class EventIndex {
   readonly locator = new Locator();
-  readonly #events = new TableBuilder(EVENT_ROWS);
+  readonly mirror = new Mirror();
+  readonly #events = new TableBuilder(EVENT_STORE, (table, rows) => this.mirror.stage(table, rows));
   readonly #contexts = new TableBuilder(CONTEXT_ROWS);
   readonly #blobs = new TableBuilder(BLOB_ROWS);
   readonly #context = FieldScan.ofContexts();

@@ -6,6 +6,7 @@ import { type Field, PREFIXED_HASH_TAG } from "../format/fields.ts";
 import { HASH_SIZE } from "../format/sha256.ts";
 import { millisecondsOf } from "../format/time.ts";
 import type { ColumnBuilder, TableBuilder } from "./columns.ts";
+import { digestOf } from "./tables.ts";
 
 const encoder = new TextEncoder();
 const reader = new CborReader();
@@ -16,12 +17,14 @@ const Fill = { nothing: 0, text: 1, choice: 2, integer: 3, number: 4, boolean: 5
 export class FieldColumns {
   readonly #fills: Uint8Array;
   readonly #columns: (ColumnBuilder | undefined)[];
+  readonly #digests: (ColumnBuilder | undefined)[];
   readonly #choices: Uint8Array[][];
 
   /** `others` names the columns for keys that are not fields. */
   constructor(table: TableBuilder, fields: readonly (Field | undefined)[], others: Record<number, string> = {}) {
     const names = fields.map((field, key) => field?.column ?? others[key]);
     this.#columns = names.map((name) => (name === undefined ? undefined : table.column(name)));
+    this.#digests = names.map((name) => table.columns.find((column) => name && column.name === digestOf(name)));
     this.#choices = fields.map((field) => field?.values.map((value) => encoder.encode(value)) ?? []);
     this.#fills = Uint8Array.from(fields, (field, key) => {
       const type = field?.type ?? (others[key] ? "text" : "nothing");
@@ -55,8 +58,11 @@ export class FieldColumns {
         case Fill.time:
           column.setTime(row, timeAt(scan, key));
           break;
-        case Fill.hashes:
-          fillHashes(column, row, scan, key);
+        case Fill.hashes: {
+          const [digest, end] = [this.#digests[key], scan.end[key] as number];
+          if (digest && isLoneDigest(scan, key)) digest.setBytes(row, scan.bytes, end - HASH_SIZE, end);
+          else fillHashes(column, row, scan, key);
+        }
       }
     }
   }
@@ -68,6 +74,9 @@ export const textAt = (scan: FieldScan, key: number): string | undefined =>
 export function timeAt(scan: FieldScan, key: number): number | undefined {
   return scan.has(key) ? millisecondsOf(textAt(scan, key) ?? (scan.number[key] as number)) : undefined;
 }
+
+const isLoneDigest = (scan: FieldScan, key: number): boolean =>
+  scan.number[key] === 1 && reader.over(scan.bytes, scan.start[key], scan.end[key]).major !== TEXT;
 
 /** However a hash was spelled, SQL sees `0x` and lower case, so that equal hashes compare equal. */
 function fillHashes(column: ColumnBuilder, row: number, scan: FieldScan, key: number): void {

@@ -62,13 +62,13 @@ export function storeVerdict(database: Database, log: number, verdict: Verdict):
   const updates = exceptions.flatMap(([integrity, ranges]) =>
     // A row is in doubt if either of its two events is.
     (ranges.length === 0 ? [] : integrity === "quarantined" ? ["seq", "pending_seq"] : ["seq"]).map(
-      (column) =>
-        `UPDATE event_rows SET integrity = ${sqlString(integrity)} WHERE log = ${log} AND ${within(column, ranges)};`,
+      (column) => `UPDATE event_store SET integrity = ${sqlString(integrity)}
+        WHERE id IN (SELECT id FROM event_rows WHERE log = ${log} AND ${within(column, ranges)});`,
     ),
   );
   return database.run(`
     ${logRow(log, verdict.file, usual, verdict)}
-    UPDATE event_rows SET integrity = NULL WHERE log = ${log} AND integrity IS NOT NULL;
+    UPDATE event_store SET integrity = NULL WHERE log = ${log} AND integrity IS NOT NULL;
     ${updates.join("\n")}`);
 }
 

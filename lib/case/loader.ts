@@ -1,7 +1,7 @@
 import { AfrError, messageOf } from "../format/error.ts";
 import type { Database } from "../query/database.ts";
 import { ROW_GROUP_ROWS, type TableBatch } from "./columns.ts";
-import { EVENT_ROWS } from "./tables.ts";
+import { EVENT_STORE, widenEvents } from "./tables.ts";
 
 /** Sendings that the database may lag behind by. Beyond that the verifier waits, so that memory stays bounded. */
 const MOST_IN_FLIGHT = 3;
@@ -21,7 +21,8 @@ export class Loader {
   isEmpty = true;
   readonly #connection: Promise<Database>;
   readonly #inFlight: Promise<void>[] = [];
-  #transaction: { rows: number; bytes: number } | undefined;
+  #transaction: { rows: number; bytes: number; due: boolean; onCommit: (() => void)[] } | undefined;
+  #optionalColumns = 0;
   #untilCompression = MOST_UNCOMPRESSED_BYTES;
 
   constructor(
@@ -35,14 +36,22 @@ export class Loader {
   /** Deletes the rows `superseded` and inserts the batches. With `show`, they are committed whatever their number. */
   async send(batches: readonly TableBatch[], superseded: readonly number[], show: boolean): Promise<void> {
     const steps: (string | TableBatch)[] = this.#transaction ? [] : ["BEGIN"];
-    const transaction = this.#transaction ?? { rows: 0, bytes: 0 };
-    if (superseded.length > 0) steps.push(`DELETE FROM event_rows WHERE id IN (${superseded.join()})`);
+    const transaction = this.#transaction ?? { rows: 0, bytes: 0, due: false, onCommit: [] };
+    if (superseded.length > 0) steps.push(`DELETE FROM event_store WHERE id IN (${superseded.join()})`);
     for (const batch of batches) {
+      if (batch.optional.length > this.#optionalColumns) {
+        // DuckDB cannot commit a transaction that has both deleted from a table and altered it.
+        steps.push("COMMIT", widenEvents(batch.optional), "BEGIN");
+        transaction.due = true;
+        this.#optionalColumns = batch.optional.length;
+      }
       steps.push(batch);
+      if (batch.onCommit) transaction.onCommit.push(batch.onCommit);
       transaction.bytes += batch.ipc.length;
-      if (batch.table === EVENT_ROWS.name) transaction.rows += batch.rows;
+      if (batch.table === EVENT_STORE.name) transaction.rows += batch.rows;
     }
-    const commits = show || transaction.rows >= ROW_GROUP_ROWS || transaction.bytes > MOST_UNCOMMITTED_BYTES;
+    const commits =
+      show || transaction.due || transaction.rows >= ROW_GROUP_ROWS || transaction.bytes > MOST_UNCOMMITTED_BYTES;
     if (commits) steps.push("COMMIT", ...this.#compression(transaction.bytes));
     this.#transaction = commits ? undefined : transaction;
     this.isEmpty = false;
@@ -52,7 +61,9 @@ export class Loader {
       await Promise.all(
         steps.map((step) => (typeof step === "string" ? database.run(step) : database.insert(step.table, step.ipc))),
       );
-      if (commits) this.onRows();
+      if (!commits) return;
+      for (const publish of transaction.onCommit) publish();
+      this.onRows();
     });
     sending.catch(() => {});
     this.#inFlight.push(sending);
@@ -66,6 +77,7 @@ export class Loader {
     } catch (cause) {
       await Promise.allSettled(this.#inFlight.splice(0));
       this.#transaction = undefined;
+      this.#optionalColumns = 0;
       await (await this.#connection).run("ROLLBACK").catch(() => {});
       throw new AfrError(`It could not be indexed: ${messageOf(cause)}`, { cause });
     }

@@ -1,5 +1,5 @@
 import { BODY_FIELDS, CONTEXT_FIELDS, type Field, type FieldType } from "../format/fields.ts";
-import type { SqlType, TableShape } from "./columns.ts";
+import { type ColumnShape, createTable, type SqlType, type TableShape } from "./columns.ts";
 
 // The tables that opening fills. Users and views read `lib/query/views.ts`, which joins them.
 
@@ -20,9 +20,33 @@ const columnOf = (field: Field) => [field.column, SQL_TYPES[field.type]] as cons
 
 export const BODY_STATES = ["readable", "opaque", "withheld", "locked", "unreadable"] as const;
 
-/** A row for each event, except that a pending event and the action that completes it share one. */
-export const EVENT_ROWS: TableShape = {
-  name: "event_rows",
+/** Where one of these holds a single SHA-256, as most do, it is stored as 32 bytes in a column of its own. */
+export const HASH_COLUMNS = BODY_FIELDS.filter(({ type }) => type.startsWith("hash")).map(({ column }) => column);
+
+export const digestOf = (column: string): string => `${column}_digest`;
+
+export const spelledDigest = (bytes: string): string => `'0x' || lower(hex(${bytes}))`;
+
+const OPTIONAL: readonly ColumnShape[] = [
+  ["time", "TIMESTAMP"],
+  ["recorded_at", "TIMESTAMP"],
+  ["pending_seq", "BIGINT"],
+  ["pending_hash", "BLOB"],
+  // A large `arguments`, and a large `output` or `text`, stand in blob_rows.
+  ["arguments_blob", "INTEGER"],
+  ["content_blob", "INTEGER"],
+  ["extra", "VARCHAR"],
+  ["note", "VARCHAR"],
+  ...BODY_FIELDS.map(columnOf),
+  ...HASH_COLUMNS.map((column) => [digestOf(column), "BLOB"] as const),
+];
+
+/**
+ * A row for each event, except that a pending event and the action that completes it share one. It is read through the
+ * view `event_rows`.
+ */
+export const EVENT_STORE: TableShape = {
+  name: "event_store",
   columns: [
     // Rises through the case in the order in which calls were made, with gaps.
     ["id", "INTEGER"],
@@ -32,21 +56,28 @@ export const EVENT_ROWS: TableShape = {
     ["kind", "UTINYINT"],
     // A place in BODY_STATES.
     ["body", "UTINYINT"],
-    ["time", "TIMESTAMP"],
-    ["recorded_at", "TIMESTAMP"],
     ["hash", "BLOB"],
-    ["pending_seq", "BIGINT"],
-    ["pending_hash", "BLOB"],
     // Only where it is not that of the log's row.
     ["integrity", "VARCHAR"],
-    // A large `arguments`, and a large `output` or `text`, stand in blob_rows.
-    ["arguments_blob", "INTEGER"],
-    ["content_blob", "INTEGER"],
-    ["extra", "VARCHAR"],
-    ["note", "VARCHAR"],
-    ...BODY_FIELDS.map(columnOf),
   ],
+  optional: OPTIONAL,
 };
+
+/** Gives `event_store` these optional columns, and makes `event_rows`, which has every column, and hashes as text. */
+export function widenEvents(optional: readonly ColumnShape[]): string {
+  const stored = ([name, type]: ColumnShape) => (optional.some(([has]) => has === name) ? name : `NULL::${type}`);
+  const shown = (column: ColumnShape) =>
+    HASH_COLUMNS.includes(column[0])
+      ? `coalesce(${spelledDigest(stored([digestOf(column[0]), "BLOB"]))}, ${stored(column)})`
+      : stored(column);
+  const columns = [
+    ...EVENT_STORE.columns.map(([name]) => name),
+    ...OPTIONAL.map((column) => `${shown(column)} AS ${column[0]}`),
+    ...HASH_COLUMNS.map((name) => `${stored([name, "VARCHAR"])} AS ${name}_text`),
+  ];
+  return `${optional.map((column) => `ALTER TABLE event_store ADD COLUMN IF NOT EXISTS ${column.join(" ")};`).join("")}
+    CREATE OR REPLACE VIEW event_rows AS SELECT ${columns.join(", ")} FROM event_store;`;
+}
 
 /** Context 0 has every field NULL, so that each event has a row to join. */
 export const CONTEXT_ROWS: TableShape = {
@@ -76,4 +107,5 @@ export const LOG_ROWS: TableShape = {
   ],
 };
 
-export const TABLES = [EVENT_ROWS, CONTEXT_ROWS, BLOB_ROWS, LOG_ROWS];
+export const CREATE_TABLES =
+  [EVENT_STORE, CONTEXT_ROWS, BLOB_ROWS, LOG_ROWS].map(createTable).join("") + widenEvents([]);

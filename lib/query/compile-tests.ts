@@ -2,11 +2,20 @@ import { allOf, anyOf, type Scope } from "./compile.ts";
 import type { Dialect, Test } from "./dialect.ts";
 import { type Comparison, is, type JsonPath, type Operator, type Range, timeSpan } from "./filter.ts";
 import { checkComparison, FILTER_FIELDS, type FilterField, filterField, isHash } from "./filter-fields.ts";
+import { NUMERAL } from "./json-patterns.ts";
 
-/** `given` are alternatives that differ only in their values, and are tested in one pass. */
+/** Alternatives that differ only in their values, as one comparison with all of those. */
+export const merged = (given: [Comparison, ...Comparison[]]): Comparison => ({
+  ...checkComparison(given[0]),
+  values: given.flatMap((each) => checkComparison(each).values),
+});
+
+/** The alternatives are tested in one pass. */
 export function compileComparison(scope: Scope, ...given: [Comparison, ...Comparison[]]): string {
   const { dialect } = scope;
-  const comparison = { ...checkComparison(given[0]), values: given.flatMap((each) => checkComparison(each).values) };
+  const comparison = merged(given);
+  const quicker = scope.quicker(comparison);
+  if (quicker) return quicker;
   const field = filterField(comparison.field);
   const values = comparison.values.filter((value) => value !== null);
   const present = values.length > 0 ? [testOf(dialect, field, comparison, values)] : [];
@@ -20,9 +29,7 @@ export function compileComparison(scope: Scope, ...given: [Comparison, ...Compar
   const recorded: Test = (value) => `${dialect.follow(value, comparison.path ?? [])} IS NOT NULL`;
   const absent = () =>
     comparison.path ? `(${scope.test([field.name], recorded)}) IS NOT TRUE` : `${scope.columns(field.name)} IS NULL`;
-  const quicker = comparison.operator === "=" && values.length > 0 ? scope.equals(field.name, values) : undefined;
-  const tests = quicker ? [quicker] : present.map((test) => scope.test([field.name], test));
-  return anyOf([...tests, ...(orAbsent ? [absent()] : [])]);
+  return anyOf([...present.map((test) => scope.test([field.name], test)), ...(orAbsent ? [absent()] : [])]);
 }
 
 function testOf(dialect: Dialect, { type }: FilterField, { path, operator }: Comparison, values: string[]): Test {
@@ -38,8 +45,8 @@ function testOf(dialect: Dialect, { type }: FilterField, { path, operator }: Com
 }
 
 /** The longest part of a text that JSON spells as it is. */
-function unescapedPart(text: string): string {
-  const parts = text.match(/[ !#-[\]-~]+/g) ?? [];
+export function unescapedPart(text: string): string {
+  const parts = text.split(/["\\\p{Cc}\p{Cs}]/u);
   return parts.reduce((longest, part) => (part.length > longest.length ? part : longest), "");
 }
 
@@ -72,7 +79,8 @@ function textTest(dialect: Dialect, operator: Operator, values: string[]): Test 
     case "matches":
       return (value) => dialect.matches(value, text);
     default:
-      return (value) => `TRY_CAST(${value} AS DOUBLE) ${operator} ${text}`;
+      return (value) =>
+        `TRY_CAST(regexp_extract(${value}, ${dialect.string(`^${NUMERAL}\\z`)}, 0) AS DOUBLE) ${operator} ${text}`;
   }
 }
 

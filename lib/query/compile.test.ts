@@ -89,13 +89,15 @@ test("an event can be pinned by its log and seq, or by its hash however that is 
   }
 });
 
-test("a long list of alternatives runs, and too many separate searches are refused", async () => {
+test("a long list of alternatives runs, and too many separate lookups are refused", async () => {
   const words = [...Array.from({ length: 400 }, (_, i) => `word${i}`), "npm"];
   for (const form of ["", "arguments contains ", "agent = "]) {
     const filter = parseFilter(words.map((word) => form + word).join(" or "));
     expect([...(await matchingIds(open, filter))]).toEqual(expectedIds(parseFilter(`${form}npm`)));
   }
-  await expect(matchingIds(open, parseFilter(words.join(" ")))).rejects.toThrow("too many separate conditions");
+  await expect(matchingIds(open, parseFilter(words.map((word) => `output matches ${word}`).join(" ")))).rejects.toThrow(
+    "too many separate conditions",
+  );
 });
 
 test("a path skips what only looks like its key, and refuses nesting that it cannot follow", async () => {

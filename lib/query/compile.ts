@@ -1,27 +1,22 @@
 import { compileRelation } from "./compile-relations.ts";
 import { compileComparison, compileSearch } from "./compile-tests.ts";
 import { type Dialect, DUCKDB, type Test } from "./dialect.ts";
-import { and, type Comparison, EVERYTHING, type Filter, nodesOf, type Search } from "./filter.ts";
+import type { Comparison, Filter, Search } from "./filter.ts";
 import type { FilterField } from "./filter-fields.ts";
 
 /** Where the rows come from. It learns which columns a query uses, so that it can leave out the rest. */
 export interface Source {
-  /** A query for the ids of each part of the filter that has been answered by other means. */
-  answered?: ReadonlyMap<Filter, string>;
   /** What follows `FROM` for events with at least these columns. */
   events(columns: ReadonlySet<string>): string;
-  /** The same, where one row for each combination of their values is enough. */
-  distinct(columns: ReadonlySet<string>): string;
   /** A condition that holds where one of these columns passes the test. It adds what it needs to `used`. */
   test(columns: readonly string[], test: Test, used: Set<string>): string;
-  /** A quicker test for being one of these values, where the column is stored in another form than it is shown. */
-  equals?(column: string, values: string[], used: Set<string>): string | undefined;
+  /** A quicker test, where the column is stored in another form than it is shown. */
+  quicker?(comparison: Comparison, used: Set<string>): string | undefined;
 }
 
 /** The `events` table as users know it. */
 const PUBLIC_SOURCE: Source = {
   events: () => "events",
-  distinct: () => "events",
   test: (columns, test) => anyOf(columns.map(test)),
 };
 
@@ -54,8 +49,8 @@ export class Scope {
     return this.source.test(columns, test, this.#used);
   }
 
-  equals(column: string, values: string[]): string | undefined {
-    return this.source.equals?.(column, values, this.#used);
+  quicker(comparison: Comparison): string | undefined {
+    return this.source.quicker?.(comparison, this.#used);
   }
 
   some(field: FilterField, test: Test): string {
@@ -68,44 +63,34 @@ export class Scope {
     return `SELECT ${list} FROM ${this.source.events(this.#used)}${where === "true" ? "" : ` WHERE ${where}`}`;
   }
 
-  /** A query that may see each combination of these columns' values only once. */
-  combinations(list: string, columns: string[]): string {
-    return `SELECT ${list} FROM ${this.source.distinct(new Set(columns))}`;
-  }
-
-  /** The result matters only for rows that pass `guard`, which lets a relation look at fewer of them. */
-  condition(filter: Filter, guard: Filter = EVERYTHING): string {
-    const answer = this.source.answered?.get(filter);
-    if (answer) return `${this.columns("id")} IN (${answer})`;
+  condition(filter: Filter): string {
     switch (filter.type) {
-      case "and": {
-        const narrower = and(guard, ...filter.of.filter(isCheap));
-        return allOf(filter.of.map((member) => this.condition(member, narrower)));
-      }
+      case "and":
+        return allOf(filter.of.map((member) => this.condition(member)));
       case "or":
-        return anyOf(alike(filter.of).map((members) => this.#alternatives(members, guard)));
+        return anyOf(alike(filter.of).map((members) => this.#alternatives(members)));
       case "not":
-        return `(${this.condition(filter.of, guard)}) IS NOT TRUE`;
+        return `(${this.condition(filter.of)}) IS NOT TRUE`;
       case "compare":
         return compileComparison(this, filter);
       case "search":
         return compileSearch(this, filter.text);
       default:
-        return compileRelation(this, filter, guard);
+        return compileRelation(this, filter);
     }
   }
 
-  #alternatives([first, ...others]: Alike, guard: Filter): string {
-    if (others.length === 0) return this.condition(first, guard);
+  #alternatives([first, ...others]: Alike): string {
+    if (others.length === 0) return this.condition(first);
     if (first.type === "compare") return compileComparison(this, first, ...(others as Comparison[]));
     return compileSearch(this, ...([first, ...others] as Search[]).map(({ text }) => text));
   }
 }
 
-type Alike = [Filter, ...Filter[]];
+export type Alike = [Filter, ...Filter[]];
 
 /** Gathers the alternatives that one pass can test, so that a long list of indicators costs little more than one. */
-function alike(members: Filter[]): Alike[] {
+export function alike(members: Filter[]): Alike[] {
   const groups = new Map<unknown, Alike>();
   for (const member of members) {
     const listable = member.type === "compare" && ["=", "contains"].includes(member.operator);
@@ -117,13 +102,6 @@ function alike(members: Filter[]): Alike[] {
     if (!groups.get(key)?.push(member)) groups.set(key, [member]);
   }
   return [...groups.values()];
-}
-
-/** Whether it costs little to evaluate a second time. */
-export function isCheap(filter: Filter): boolean {
-  return nodesOf(filter).every((node) =>
-    node.type === "compare" ? node.operator === "=" && !node.path : ["and", "or", "not"].includes(node.type),
-  );
 }
 
 /** The filter as a user would write it in SQL. */

@@ -1,5 +1,6 @@
 import type { JsonPath } from "./filter.ts";
 import type { FilterField } from "./filter-fields.ts";
+import { spelledKey } from "./json-patterns.ts";
 import { escapePattern } from "./pattern.ts";
 import { sqlString } from "./sql.ts";
 
@@ -30,18 +31,15 @@ export interface Dialect {
   downstream(seeds: string): string;
 }
 
-/** A key as JSON spells it, without its quotes. */
-const spelled = (key: string) => JSON.stringify(key).slice(1, -1);
-
 function follow(json: string, path: JsonPath): string {
   const [first] = path;
   if (first === undefined) return json;
   const value = path.reduce<string>(
     (inner, step) =>
-      typeof step === "number" ? `json_item(${inner}, ${step})` : `json_get(${inner}, ${sqlString(spelled(step))})`,
+      typeof step === "number" ? `json_item(${inner}, ${step})` : `json_get(${inner}, ${sqlString(spelledKey(step))})`,
     `json_checked(${json})`,
   );
-  const sign = typeof first === "string" ? `"${spelled(first)}"` : "[";
+  const sign = typeof first === "string" ? `"${spelledKey(first)}"` : "[";
   return `CASE WHEN contains(${json}, ${sqlString(sign)}) THEN ${value} END`;
 }
 

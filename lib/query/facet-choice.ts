@@ -10,13 +10,6 @@ function comparisonOn(field: string, condition: Filter): Comparison | undefined 
 export const withoutFacet = (filter: Filter, field: string): Filter =>
   withoutConditions(filter, (condition) => comparisonOn(field, condition) !== undefined);
 
-/** Whether a value passes the conditions that `withoutFacet` takes away. */
-export function facetTest(filter: Filter, field: string): (value: Value) => boolean {
-  const own = conditionsOf(filter).filter((condition) => comparisonOn(field, condition));
-  return (value) =>
-    own.every((condition) => comparisonOn(field, condition)?.values.includes(value) === (condition.type !== "not"));
-}
-
 /** What the filter says of each of a field's values that it names. */
 export function choicesOf(filter: Filter, field: string): Map<Value, Choice> {
   const choices = new Map<Value, Choice>();

@@ -1,15 +1,14 @@
 import type { Case } from "../case/case.ts";
 import { isObject, type Json } from "../format/json.ts";
+import { type CodedColumn, codedColumn } from "./coded-columns.ts";
 import { infer } from "./derived.ts";
 import { DUCKDB } from "./dialect.ts";
-import { facetTest, withoutFacet } from "./facet-choice.ts";
+import { withoutFacet } from "./facet-choice.ts";
 import { and, type Comparison, compare, type Filter, is, type JsonPath, not, type Value } from "./filter.ts";
 import { filterField } from "./filter-fields.ts";
 import { formatSubject } from "./filter-format.ts";
-import { isShared } from "./indexed-source.ts";
 import { defineMacrosFor } from "./json-macros.ts";
-import { Recent } from "./recent.ts";
-import { selectRows } from "./select.ts";
+import { matchingIds, selectRows } from "./select.ts";
 import { storedJson } from "./stored-json.ts";
 
 export interface ValueCount {
@@ -50,45 +49,28 @@ async function valuesOf(open: Case, filter: Filter, { field, path = [] }: Subjec
   return `SELECT ${value} AS value FROM (${await selectRows(open, filter, [name])})`;
 }
 
-type Combination = Record<string, Value> & { count: number };
-
-const recentCombinations = new Recent<Combination[]>(4);
-
-/**
- * Each field's values among the events that match every condition but those on that field, so that its other values
- * stay on offer. One scan counts the combinations of all the fields, and choosing a value then needs no other.
- */
+/** Each field's values among the events that match every condition but those on that field, so that its other values stay on offer. */
 export async function facetsOf(open: Case, filter: Filter, fields: string[]): Promise<Record<string, ValueCount[]>> {
-  const rest = fields.reduce(withoutFacet, filter);
-  const combinations = await recentCombinations.get(open, JSON.stringify([rest, fields]), () =>
-    countCombinations(open, rest, fields),
-  );
-  const tests = fields.map((field) => facetTest(filter, field));
-  const counts = fields.map(() => new Map<Value, number>());
-  for (const combination of combinations) {
-    const failing = fields.filter((field, i) => !tests[i]?.(combination[field] ?? null));
-    if (failing.length > 1) continue;
-    fields.forEach((field, i) => {
-      const value = combination[field] ?? null;
-      if ((failing[0] ?? field) === field) counts[i]?.set(value, (counts[i].get(value) ?? 0) + combination.count);
-    });
-  }
-  const ranked = (of: Map<Value, number> | undefined) =>
-    [...(of ?? [])]
-      .map(([value, count]) => ({ value, count }))
-      .sort((a, b) => b.count - a.count || `${a.value}`.localeCompare(`${b.value}`));
-  return Object.fromEntries(fields.map((field, i) => [field, ranked(counts[i]).slice(0, MOST_FACET_VALUES)]));
+  const facets = fields.map(async (field) => {
+    const [ids, column] = await Promise.all([
+      matchingIds(open, withoutFacet(filter, field)),
+      codedColumn(open, filterField(field).name),
+    ]);
+    return [field, countCodes(ids, column).slice(0, MOST_FACET_VALUES)];
+  });
+  return Object.fromEntries(await Promise.all(facets));
 }
 
-/** Grouping by a context's number is much quicker than by its texts. */
-async function countCombinations(open: Case, filter: Filter, fields: string[]): Promise<Combination[]> {
-  const names = fields.map((field) => filterField(field).name);
-  const own = ["context", ...names.filter((name) => !isShared(name))];
-  const table = await (await open.database).table(`
-    SELECT ${names.map((name) => `CAST(${name} AS VARCHAR) AS ${name}`)}, CAST(sum(count) AS INTEGER) AS count
-    FROM (SELECT ${own}, count(*) AS count FROM (${await selectRows(open, filter, own)}) GROUP BY ALL)
-    JOIN context_rows USING (context) GROUP BY ALL`);
-  return table.toArray() as Combination[];
+function countCodes(ids: Int32Array, { codes, values }: CodedColumn): ValueCount[] {
+  const byCode = new Int32Array(values.length);
+  for (let i = 0; i < ids.length; i++) (byCode[codes[ids[i] as number] as number] as number)++;
+  const counts = new Map<Value, number>();
+  values.forEach((value, code) => {
+    if (byCode[code]) counts.set(value, (counts.get(value) ?? 0) + byCode[code]);
+  });
+  return [...counts]
+    .map(([value, count]) => ({ value, count }))
+    .sort((a, b) => b.count - a.count || `${a.value}`.localeCompare(`${b.value}`));
 }
 
 const PATH_SAMPLE = 2000;

@@ -6,6 +6,7 @@ import { FIELDS, type Field, type FieldType } from "../format/fields.ts";
 import { Kind } from "../format/frame.ts";
 import { ALERT_KINDS } from "../trace/alerts/alert.ts";
 import { type Comparison, type Operator, timeSpan, type Value } from "./filter.ts";
+import { NUMERAL } from "./json-patterns.ts";
 
 /** Something that a condition can name. */
 export interface FilterField {
@@ -126,8 +127,9 @@ export function operatorsFor({ type }: FilterField, hasPath = false): Operator[]
   return ["=", ...(type === "integer" || type === "number" || type === "time" ? ORDERING : TEXTUAL)];
 }
 
-const isNumeral = (text: string): boolean =>
-  /^-?(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?$/i.test(text) && Number.isFinite(Number(text));
+export const WHOLE_NUMERAL = new RegExp(`^${NUMERAL}$`);
+
+const isNumeral = (text: string): boolean => WHOLE_NUMERAL.test(text) && Number.isFinite(Number(text));
 
 const MOST_PATH_STEPS = 16;
 

@@ -1,48 +1,44 @@
-import { BODY_STATES } from "../case/tables.ts";
+import type { Case } from "../case/case.ts";
+import { RowSet } from "../case/row-set.ts";
+import { BODY_STATES, digestOf, HASH_COLUMNS } from "../case/tables.ts";
+import { AfrError } from "../format/error.ts";
 import { Kind } from "../format/frame.ts";
-import { anyOf, type Source } from "./compile.ts";
-import type { Test } from "./dialect.ts";
-import type { Filter } from "./filter.ts";
-import { isHash } from "./filter-fields.ts";
-import { sqlString } from "./sql.ts";
+import { allOf, anyOf, Scope, type Source } from "./compile.ts";
+import { infer } from "./derived.ts";
+import { DUCKDB, type Test } from "./dialect.ts";
+import type { Comparison, Filter } from "./filter.ts";
+import { findField } from "./filter-fields.ts";
+import { defineMacrosFor } from "./json-macros.ts";
+import { storedHashTest } from "./stored-hashes.ts";
 import { BLOB_COLUMNS, EVENT_COLUMNS, type EventColumn, selectColumns } from "./views.ts";
 
-type StoredTest = (stored: string, values: string[]) => string | undefined;
+/** Each is a join, and the time to plan a query grows much faster than their number. */
+const MOST_LOOKUPS = 80;
+
+/** `stored` gives the name by which SQL reads a column of `event_rows`. */
+type StoredTest = (comparison: Comparison, stored: (column: string) => string) => string | undefined;
 
 const asCode =
   (names: readonly string[]): StoredTest =>
-  (stored, values) =>
-    values.includes("other") ? undefined : anyOf(values.map((value) => `${stored} = ${names.indexOf(value)}`));
+  ({ field, values }, stored) => {
+    const codes = values.map((value) => names.indexOf(value as string));
+    return codes.includes(-1) ? undefined : anyOf(codes.map((code) => `${stored(field)} = ${code}`));
+  };
 
-const asBytes: StoredTest = (stored, values) =>
-  values.every(isHash) ? `${stored} IN (${values.map((hash) => `unhex('${hash.slice(-64)}')`)})` : undefined;
-
-const asWords: StoredTest = (stored, values) =>
-  anyOf(
-    values
-      .map(sqlString)
-      .map(
-        (word) =>
-          `CASE WHEN contains(${stored}, ${word}) THEN ${word} <> '' AND list_contains(string_split(${stored}, ' '), ${word}) END`,
-      ),
-  );
-
-/** Spelling out a million hashes takes ten times as long as comparing them. */
 const STORED_TESTS: Record<string, StoredTest | undefined> = {
   kind: asCode(Object.keys(Kind)),
   body: asCode(BODY_STATES),
-  hash: asBytes,
-  pending_hash: asBytes,
-  retrieval_hashes: asWords,
-  upstream_hashes: asWords,
+  ...Object.fromEntries(["hash", "pending_hash", ...HASH_COLUMNS].map((name) => [name, storedHashTest])),
 };
+
+const STORED = [...Object.keys(STORED_TESTS), ...HASH_COLUMNS.flatMap((name) => [digestOf(name), `${name}_text`])];
 
 const COLUMNS: EventColumn[] = [
   ...EVENT_COLUMNS,
   { name: "context", sql: "e.context" },
-  ...Object.keys(STORED_TESTS).map((name) => ({ name: `stored_${name}`, sql: `e.${name}` })),
+  ...STORED.map((name) => ({ name: `stored_${name}`, sql: `e.${name}` })),
   ...Object.entries(BLOB_COLUMNS).flatMap(([name, blob]) => [
-    { name: `short_${name}`, sql: `CASE WHEN ${blob?.rows} THEN e.${name} END` },
+    { name: `short_${name}`, sql: `e.${name}` },
     { name: `blob_of_${name}`, sql: `CASE WHEN ${blob?.rows} THEN e.${blob?.key} END` },
   ]),
 ];
@@ -53,23 +49,14 @@ export const isShared = (name: string) => COLUMNS.some((column) => column.name =
  * `events` as the index stores it. It gives the same rows as the view, but joins only what is asked for, and tests each
  * context and blob once, however many events share it.
  */
-export class IndexedSource implements Source {
+class IndexedSource implements Source {
   /** Every column that the SQL made so far has used. */
   readonly used = new Set<string>();
 
-  constructor(readonly answered: ReadonlyMap<Filter, string> = new Map()) {}
+  constructor(private readonly mirrored: readonly string[]) {}
 
   events(names: ReadonlySet<string>): string {
     return `(${selectColumns(this.#columns(new Set(["id", ...names])))})`;
-  }
-
-  distinct(names: ReadonlySet<string>): string {
-    const columns = this.#columns(names);
-    const own = columns.filter(({ name }) => name !== "log" && !isShared(name));
-    if (own.length === 0) return "context_rows";
-    if (own.some(({ name, sql }) => sql !== `e.${name}`)) return this.events(names);
-    const rows = `(SELECT DISTINCT log, context, ${own.map(({ name }) => name).join(", ")} FROM event_rows)`;
-    return `(${selectColumns(columns, "true", rows)})`;
   }
 
   test(names: readonly string[], test: Test, used: Set<string>): string {
@@ -79,7 +66,9 @@ export class IndexedSource implements Source {
     };
     const shared = names.filter(isShared).map(test);
     const own = names.filter((name) => !isShared(name));
-    const columns = own.map((name) => use(BLOB_COLUMNS[name] ? `short_${name}` : name));
+    const columns = own
+      .filter((name) => !this.mirrored.includes(name))
+      .map((name) => use(BLOB_COLUMNS[name] ? `short_${name}` : name));
     const blobs = own.filter((name) => BLOB_COLUMNS[name]).map((name) => use(`blob_of_${name}`));
     return anyOf([
       // The optimiser knows which columns are empty, and then does not read them at all.
@@ -89,14 +78,52 @@ export class IndexedSource implements Source {
     ]);
   }
 
-  equals(name: string, values: string[], used: Set<string>): string | undefined {
-    const test = STORED_TESTS[name]?.(`stored_${name}`, values);
-    if (test) used.add(`stored_${name}`);
-    return test;
+  quicker(comparison: Comparison, used: Set<string>): string | undefined {
+    return STORED_TESTS[comparison.field]?.(comparison, (column) => {
+      used.add(`stored_${column}`);
+      return `stored_${column}`;
+    });
   }
 
   #columns(names: ReadonlySet<string>): EventColumn[] {
     for (const name of names) this.used.add(name);
     return COLUMNS.filter(({ name }) => names.has(name));
   }
+}
+
+interface Narrowing {
+  /** A table of the only ids that may match. */
+  among?: string | undefined;
+  /** Columns that are tested by other means. Their blobs are still tested here. */
+  mirrored?: readonly string[];
+}
+
+/** SQL for these columns of the matching events. What it infers has been worked out by the time that it is returned. */
+export async function indexedSql(
+  open: Case,
+  filter: Filter,
+  columns: readonly string[],
+  { among, mirrored = [] }: Narrowing = {},
+): Promise<string> {
+  const source = new IndexedSource(mirrored);
+  const scope = new Scope(DUCKDB, source);
+  const where = allOf([scope.condition(filter), ...(among ? [`${scope.columns("id")} IN (FROM ${among})`] : [])]);
+  const sql = scope.select(scope.columns(...columns), where);
+  if ((sql.match(/ IN \(SELECT /g)?.length ?? 0) > MOST_LOOKUPS) {
+    throw new AfrError(
+      'This filter has too many separate conditions to run. Those on one field that are joined by "or" count as one.',
+    );
+  }
+  await infer(
+    open,
+    [...source.used].map((name) => findField(name)?.many?.table ?? name),
+  );
+  await defineMacrosFor(open, sql);
+  return sql;
+}
+
+/** The ids that a query gives. */
+export async function queriedRows(open: Case, sql: string): Promise<RowSet> {
+  const found = await (await open.database).table(sql);
+  return RowSet.of(open.mirror.size, found.getChildAt(0).toArray() as Int32Array);
 }

@@ -1,28 +1,24 @@
 import type { Case } from "../case/case.ts";
+import {
+  ALL_BUT_BRACKETS,
+  LOOKS_LIKE_JSON,
+  MANY_BRACKETS,
+  MOST_DEPTH,
+  SHALLOW,
+  SPACE,
+  STRING,
+  TOO_DEEP,
+  VALUE,
+} from "./json-patterns.ts";
 import { sqlString } from "./sql.ts";
 
 // DuckDB's JSON extension loads from the network, so these macros read JSON with its core functions. A macro copies its
 // argument to each place that names it, so the ones that nest name theirs once.
 
-const MOST_DEPTH = 32;
-
-const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
-
-/** Valid JSON needs no check that brackets are of the same kind, so the pattern grows only linearly with depth. */
-const nested = (depth: number): string =>
-  String.raw`[\[{](?:[^\[\]{}"]|${STRING}${depth > 1 ? `|${nested(depth - 1)}` : ""})*[\]}]`;
-
-const VALUE = String.raw`${STRING}|[^\s\[\]{},"]+|${nested(MOST_DEPTH)}`;
-const BEFORE_KEY = String.raw`^\s*\{(?:\s*${STRING}\s*:\s*(?:${VALUE})\s*,)*?\s*"`;
-const AFTER_KEY = String.raw`"\s*:\s*(${VALUE})`;
-const ALL_BUT_BRACKETS = String.raw`${STRING}|[^\[{"]+`;
-
-const TOO_DEEP = `A path cannot be followed in JSON that is nested more than ${MOST_DEPTH} levels deep. Use "contains" on the whole field.`;
+const BEFORE_KEY = String.raw`^${SPACE}\{(?:${SPACE}${STRING}${SPACE}:${SPACE}(?:${VALUE})${SPACE},)*?${SPACE}"`;
+const AFTER_KEY = `"${SPACE}:${SPACE}(${VALUE})`;
 
 const ONE_KEY = "Here a JSON path is one key. To go deeper, nest json_get(object, key) and json_item(list, place).";
-
-/** A field holds a string as it is, and any other value as JSON. This is how JSON that holds a string starts. */
-export const LOOKS_LIKE_JSON = String.raw`^(\{\s*"|\[\s*("|[\[{]|(-?[0-9][0-9.e+-]*|true|false|null)\s*,))`;
 
 const ESCAPES_AS_PERCENT = Object.entries({
   "%": "%25",
@@ -55,10 +51,10 @@ const CREATE_MACROS = String.raw`
   CREATE MACRO json_get(object, key) AS
     json_scalar(regexp_extract(object, '${BEFORE_KEY}' || regexp_escape(key) || '${AFTER_KEY}', 1));
   CREATE MACRO json_item(items, place) AS
-    json_scalar(regexp_extract_all(regexp_extract(items, '(?s)^\s*\[(.*)', 1), '${VALUE}')[place + 1]);
+    json_scalar(regexp_extract_all(regexp_extract(items, '(?s)^${SPACE}\[(.*)', 1), '${VALUE}')[place + 1]);
   CREATE MACRO json_checked(text) AS CASE
-    WHEN NOT regexp_matches(text, '^[\[{](?:[^\[{]*[\[{]){${MOST_DEPTH + 1}}') THEN text
-    WHEN regexp_matches(text, '^${nested(MOST_DEPTH + 1)}') THEN text
+    WHEN NOT regexp_matches(text, '${MANY_BRACKETS}') THEN text
+    WHEN regexp_matches(text, '${SHALLOW}') THEN text
     WHEN length(regexp_replace(text, '${ALL_BUT_BRACKETS}', '', 'g')) > ${MOST_DEPTH + 1} THEN error('${TOO_DEEP}')
     ELSE text END;
   CREATE MACRO json_extract_string(object, path) AS CASE

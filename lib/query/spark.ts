@@ -3,7 +3,8 @@ import { sqlOf } from "./compile.ts";
 import type { Dialect } from "./dialect.ts";
 import { type Filter, nodesOf } from "./filter.ts";
 import { filterField } from "./filter-fields.ts";
-import { CONTROL_ESCAPE, escapesAsPercent, LOOKS_LIKE_JSON } from "./json-macros.ts";
+import { CONTROL_ESCAPE, escapesAsPercent } from "./json-macros.ts";
+import { LOOKS_LIKE_JSON } from "./json-patterns.ts";
 import { escapePattern } from "./pattern.ts";
 
 /** The inferred columns that a Parquet dataset has besides `effect`: those that one pass over the events can work out. */

@@ -1,4 +1,4 @@
-import { BODY_STATES } from "../case/tables.ts";
+import { BODY_STATES, spelledDigest } from "../case/tables.ts";
 import { BODY_FIELDS, CONTEXT_FIELDS, type Field } from "../format/fields.ts";
 import { Kind } from "../format/frame.ts";
 import { sqlString } from "./sql.ts";
@@ -31,7 +31,6 @@ export interface EventColumn {
 const named = (column: string, names: readonly string[]) =>
   `CASE ${column} ${names.map((name, i) => `WHEN ${i} THEN ${sqlString(name)}`).join(" ")} ELSE 'other' END`;
 
-const hex = (column: string) => `'0x' || lower(hex(${column}))`;
 const stored = (name: string): EventColumn => ({ name, sql: `e.${name}` });
 
 /** The columns whose large values stand in `blob_rows`: the key to them there, and the rows for which it holds. */
@@ -44,7 +43,7 @@ export const BLOB_COLUMNS: Record<string, { key: string; join: Join; rows: strin
 function bodyColumn({ column: name, type }: Field): EventColumn {
   const blob = BLOB_COLUMNS[name];
   if (blob)
-    return { name, join: blob.join, sql: `CASE WHEN ${blob.rows} THEN coalesce(e.${name}, ${blob.join}.content) END` };
+    return { name, join: blob.join, sql: `coalesce(e.${name}, CASE WHEN ${blob.rows} THEN ${blob.join}.content END)` };
   return type === "hashes"
     ? { name, sql: `list_filter(string_split(e.${name}, ' '), lambda h: h <> '')` }
     : stored(name);
@@ -60,9 +59,9 @@ export const EVENT_COLUMNS: readonly EventColumn[] = [
   ...CONTEXT_FIELDS.map(({ column }): EventColumn => ({ name: column, sql: `c.${column}`, join: "context" })),
   ...["extra", "note"].map(stored),
   { name: "body", sql: named("e.body", BODY_STATES) },
-  { name: "hash", sql: hex("e.hash") },
+  { name: "hash", sql: spelledDigest("e.hash") },
   stored("pending_seq"),
-  { name: "pending_hash", sql: hex("e.pending_hash") },
+  { name: "pending_hash", sql: spelledDigest("e.pending_hash") },
   { name: "integrity", sql: "coalesce(e.integrity, l.integrity)", join: "log" },
   { name: "effect", sql: "effect_rows.effect", join: "effects", inferred: true },
   { name: "prompt_id", sql: "prompt_rows.prompt", join: "prompts", inferred: true, onlyByName: true },

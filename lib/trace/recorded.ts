@@ -1,5 +1,6 @@
 import type { Case } from "../case/case.ts";
 import { sqlString } from "../query/sql.ts";
+import { holdsHash, listsSome } from "../query/stored-hashes.ts";
 import type { Gap, Link } from "./edge.ts";
 import { among, limit } from "./rows.ts";
 
@@ -37,17 +38,11 @@ async function hashesOf(open: Case, ids: readonly number[], lists: string): Prom
   return rows.map(({ h }) => h);
 }
 
-/** A few are found sooner by `contains` than by splitting every list. */
-function listsAny(column: string, hashes: readonly string[]): string {
-  if (hashes.length > 8) return `list_has_any(string_split(${column}, ' '), [${hashes.map(sqlString)}])`;
-  return `(${hashes.map((hash) => `contains(${column}, ${sqlString(hash)})`).join(" OR ") || "false"})`;
-}
-
 export async function upstreamLinks(open: Case, { into, from, most }: Around): Promise<{ links: Link[]; gaps: Gap[] }> {
   if (into?.length === 0) return { links: [], gaps: [] };
   const own = from && (await hashesOf(open, from, "['0x' || lower(hex(hash)), '0x' || lower(hex(pending_hash))]"));
-  const wanted = into ? among("id", into) : own ? listsAny("upstream_hashes", own) : "true";
-  const references = `SELECT id AS key, log, ${listed("upstream_hashes")} AS hash FROM event_rows WHERE upstream_hashes <> '' AND ${wanted}`;
+  const wanted = into ? among("id", into) : own ? holdsHash("upstream_hashes", own) : "true";
+  const references = `SELECT id AS key, log, ${listed("upstream_hashes")} AS hash FROM event_rows WHERE ${listsSome("upstream_hashes")} AND ${wanted}`;
   const kept = into ? "true" : from ? among("id", from) : "id IS NOT NULL";
   const rows = await open.rows<{ key: number; hash: string; id: number | null }>(
     `SELECT * FROM (${resolved(references)}) WHERE id IS DISTINCT FROM key AND ${kept} ORDER BY key, id ${limit(most)}`,
@@ -78,13 +73,13 @@ export async function retrievalLinks(open: Case, { into, from, most }: Around): 
   if (hashes?.length === 0) return [];
   const only = hashes ? `WHERE h IN (${hashes.map(sqlString)})` : "";
   const makes = hashes
-    ? `(artifacts IS NOT NULL OR state_delta_hash IN (${hashes.map(sqlString)}))`
-    : "coalesce(artifacts, state_delta_hash) IS NOT NULL";
+    ? `(artifacts IS NOT NULL OR ${holdsHash("state_delta_hash", hashes)})`
+    : `(artifacts IS NOT NULL OR ${listsSome("state_delta_hash")})`;
   return open.rows<Link>(`
     WITH reads AS MATERIALIZED (SELECT * FROM (
       SELECT id, e.log, agent, session, tool, time, NOT contains(retrieval_hashes, ' ') AS alone, ${listed("retrieval_hashes")} AS h
       FROM event_rows e JOIN context_rows USING (context)
-      WHERE retrieval_hashes <> '' AND ${hashes ? listsAny("retrieval_hashes", hashes) : "true"}) ${only}),
+      WHERE ${hashes ? holdsHash("retrieval_hashes", hashes) : listsSome("retrieval_hashes")}) ${only}),
     firsts AS MATERIALIZED (SELECT DISTINCT ON (h, log, agent, session) * FROM reads ORDER BY id),
     origins AS (SELECT DISTINCT ON (h) * FROM (
       SELECT *, 0 AS late FROM (SELECT id, log, NULL AS tool, time, unnest(${MADE}) AS h FROM event_rows WHERE ${makes})

@@ -2,6 +2,7 @@ import type { Case } from "../case/case.ts";
 import { AfrError } from "../format/error.ts";
 import type { Message } from "../format/event.ts";
 import { Kind } from "../format/frame.ts";
+import { listsSome } from "../query/stored-hashes.ts";
 
 /** A call or a message, with what tracing reads of it. */
 export interface TraceRow {
@@ -53,7 +54,7 @@ export async function rowsWhere(open: Case, condition: string): Promise<TraceRow
   const rows = await open.rows<TraceRow>(`
     SELECT e.id, e.log, e.context, e.seq, coalesce(e.pending_seq, e.seq) AS began, e.time, c.agent, e.tool,
       ${ARGUMENTS} AS arguments, e.command, c.cwd, ${CONTENT} AS content, e.speaker, e.sender,
-      e.concurrency_group AS "group", e.untrusted, e.upstream_hashes <> '' AS cites, e.retrieval_hashes <> '' AS retrieves
+      e.concurrency_group AS "group", e.untrusted, ${listsSome("upstream_hashes")} AS cites, ${listsSome("retrieval_hashes")} AS retrieves
     FROM ${ROWS} WHERE ${IS_TRACED} AND (${condition})`);
   return rows.sort((a, b) => a.id - b.id);
 }

@@ -1,6 +1,8 @@
 import type { Case } from "../case/case.ts";
+import type { RowSet } from "../case/row-set.ts";
 import { Kind } from "../format/frame.ts";
-import type { Range } from "../query/filter.ts";
+import { compare, is, or, type Range } from "../query/filter.ts";
+import { rowsMatching } from "../query/matches.ts";
 
 export interface Agent {
   agent: string | null;
@@ -13,8 +15,8 @@ export interface TimelineColumns {
   times: Float64Array;
   /** Places in `agents`. */
   agentOf: Uint32Array;
-  /** 1 for a call that was denied, was rejected or failed. */
-  troubled: Uint8Array;
+  /** The calls that were denied, were rejected or failed. */
+  troubled: RowSet;
   /** In the order in which they first appear. */
   agents: Agent[];
 }
@@ -41,28 +43,24 @@ export async function timelineExtent(open: Case): Promise<TimelineExtent | null>
   return { ...counts, id: { from: first, to: last + 1 }, time: counts.timed > 0 ? { from: start, to: end + 1 } : null };
 }
 
+const TROUBLED = or(
+  is("verdict", "DENY"),
+  is("approval", "REJECTED"),
+  is("failed", true),
+  ...(["<", ">"] as const).map((operator) => compare("exit_code", operator, 0)),
+);
+
 export function timelineColumns(open: Case): Promise<TimelineColumns> {
   return open.derive("timeline", async () => {
-    const table = await (await open.database).table(`
-      SELECT id, context, coalesce(epoch_ms(time)::DOUBLE, 'NaN'),
-        ((verdict = 'DENY' OR approval = 'REJECTED' OR failed OR exit_code <> 0) IS TRUE)::UTINYINT
-      FROM event_rows`);
-    const { agents, placeOfContext } = await readAgents(open);
-    const [ids, contexts, times, troubled] = [0, 1, 2, 3].map((i) => table.getChildAt(i).toArray()) as [
-      Int32Array,
-      Int32Array,
-      Float64Array,
-      Uint8Array,
-    ];
-    const size = ids.reduce((most, id) => Math.max(most, id + 1), 0);
-    const columns = { times: new Float64Array(size), agentOf: new Uint32Array(size), troubled: new Uint8Array(size) };
-    for (let row = 0; row < ids.length; row++) {
-      const id = ids[row] as number;
-      columns.times[id] = times[row] as number;
-      columns.agentOf[id] = placeOfContext.get(contexts[row] as number) ?? 0;
-      columns.troubled[id] = troubled[row] as number;
-    }
-    return { ...columns, agents };
+    const {
+      size,
+      times,
+      codes: { context },
+    } = open.mirror;
+    const [{ agents, placeOfContext }, troubled] = await Promise.all([readAgents(open), rowsMatching(open, TROUBLED)]);
+    const agentOf = new Uint32Array(size);
+    for (let id = 0; id < size; id++) agentOf[id] = placeOfContext.get((context[id] as number) - 1) ?? 0;
+    return { times, agentOf, troubled, agents };
   });
 }
 

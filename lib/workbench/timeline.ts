@@ -39,11 +39,11 @@ export async function timelineLanes(open: Case, filter: string, window: Timeline
     const bin = Math.floor(((positionOf(id) - from) * bins) / (to - from));
     const lane = laneOf(id);
     (lane.events[bin] as number)++;
-    (lane.troubled[bin] as number) += columns.troubled[id] as number;
+    if (columns.troubled.has(id)) (lane.troubled[bin] as number)++;
   }
   if (ids.length <= MOST_MARKS) {
     const events = (await describe(open, ids))
-      .map((event) => ({ ...event, start: positionOf(event.id), troubled: columns.troubled[event.id] === 1 }))
+      .map((event) => ({ ...event, start: positionOf(event.id), troubled: columns.troubled.has(event.id) }))
       .sort((a, b) => a.start - b.start || a.id - b.id);
     for (const lane of lanes)
       lane.marks = placeMarks(

@@ -1,0 +1,53 @@
+import { textOf } from "../format/bytes.ts";
+
+/** A batch of one column's values as a single string, which a regular expression crosses at gigabytes a second. */
+export class TextChunk {
+  readonly #text: string;
+  /** Where each value starts, and then where the last one ends. */
+  readonly #offsets: Int32Array;
+
+  /** Takes Arrow's layout: UTF-8, offsets into it, and a bit for each row that has a value. */
+  constructor(
+    bytes: Uint8Array,
+    offsets: Int32Array,
+    private readonly valid: Uint8Array,
+  ) {
+    this.#text = textOf(bytes);
+    this.#offsets = this.#text.length === bytes.length ? offsets : inCodeUnits(bytes, offsets);
+  }
+
+  at(row: number): string | null {
+    if (!((this.valid[row >> 3] as number) & (1 << (row & 7)))) return null;
+    return this.#text.slice(this.#offsets[row], this.#offsets[row + 1]);
+  }
+
+  /**
+   * Visits each value that holds a match of `hint`, a global pattern that matches no empty text. A match may run on into
+   * the next value, so some that are visited hold none. With no hint it visits them all.
+   */
+  scan(hint: RegExp | undefined, visit: (value: string, row: number) => void): void {
+    const offsets = this.#offsets;
+    for (let row = 0; row < offsets.length - 1; row++) {
+      if (hint) {
+        hint.lastIndex = offsets[row] as number;
+        const start = hint.exec(this.#text)?.index;
+        if (start === undefined) return;
+        while ((offsets[row + 1] as number) <= start) row++;
+      }
+      const value = this.at(row);
+      if (value !== null) visit(value, row);
+    }
+  }
+}
+
+function inCodeUnits(bytes: Uint8Array, offsets: Int32Array): Int32Array {
+  let [at, units] = [0, 0];
+  return offsets.map((offset) => {
+    for (; at < offset; at++) {
+      const byte = bytes[at] as number;
+      // A continuation byte starts nothing, and a character of four bytes is a surrogate pair.
+      if ((byte & 0xc0) !== 0x80) units += byte >= 0xf0 ? 2 : 1;
+    }
+    return units;
+  });
+}
