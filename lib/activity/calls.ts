@@ -23,7 +23,6 @@ const FEW_CALLS = 1000;
 /** What `settle` looks for stands near the start. */
 const OUTPUT_START = 8000;
 
-/** Arguments as the index holds them: a string as itself, and anything else as JSON. */
 /** Some agents wrap a command's output in JSON, where its lines are escaped. */
 function outputText(output: string): string {
   if (!/^[[{]/.test(output)) return output;

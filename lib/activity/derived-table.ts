@@ -1,5 +1,5 @@
 import type { Case } from "../case/case.ts";
-import { createTable, TableBuilder, type TableShape } from "../case/columns.ts";
+import { type ColumnBuilder, createTable, TableBuilder, type TableShape } from "../case/columns.ts";
 
 /** Gathers rows of integers and text, and appends them to their table. */
 export class RowWriter {
@@ -14,11 +14,11 @@ export class RowWriter {
 
   add(...values: (number | string | undefined)[]): void {
     const row = this.#table.addRow();
-    this.#table.columns.forEach((column, i) => {
-      const value = values[i];
+    for (let i = 0; i < values.length; i++) {
+      const [column, value] = [this.#table.columns[i] as ColumnBuilder, values[i]];
       if (typeof value === "number") column.setInteger(row, value);
       else column.setText(row, value);
-    });
+    }
   }
 
   async flush(): Promise<void> {

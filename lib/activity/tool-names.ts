@@ -1,4 +1,5 @@
 import type { Effect } from "./operation.ts";
+import { remembered } from "./remembered.ts";
 import { byName } from "./shell/program.ts";
 import { verbIn, wordsOf } from "./verbs.ts";
 
@@ -50,7 +51,11 @@ const HANDOFF = /^transfer_to_(?!.*(?:account|wallet|bank|address|savings|iban))
 /** Their arguments say what they do: `sql_query`, `http_request`, `read_query`, `run_migration`. */
 const OPEN_WORDS = /\b(?:sql|query|request|api|command|cmd|shell)\b|^fetch$/;
 
-export function profileOf(tool: string): ToolProfile {
+const profiles = new Map<string, ToolProfile>();
+
+export const profileOf = (tool: string): Readonly<ToolProfile> => remembered(profiles, tool, readName);
+
+function readName(tool: string): ToolProfile {
   const [, server, name = tool] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? /^(?:functions|tools)\.()(.+)$/.exec(tool) ?? [];
   const words = wordsOf(name);
   const known = KNOWN.get(tool === TEAMMATE_MESSAGE ? "todo" : HANDOFF.test(name) ? "agent" : words.join(""));

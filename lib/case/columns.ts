@@ -36,7 +36,6 @@ const ARROW_TYPES = {
 export type SqlType = keyof typeof ARROW_TYPES;
 
 const EMPTY = new Uint8Array(0);
-const encoder = new TextEncoder();
 
 const bitAt = (bits: Uint8Array, row: number) => ((bits[row >> 3] as number) >> (row & 7)) & 1;
 
@@ -70,8 +69,7 @@ export class ColumnBuilder {
 
   setText(row: number, text: string | undefined): void {
     if (text === undefined) return;
-    const at = this.data.reserve(text.length * 3);
-    this.data.length = at + encoder.encodeInto(text, this.data.buffer.subarray(at)).written;
+    this.data.utf8(text);
     this.endBytes(row);
   }
 

@@ -46,7 +46,12 @@ export class RowSet {
 
   get size(): number {
     let size = 0;
-    for (let word of this.words) for (; word !== 0; word &= word - 1) size++;
+    for (const word of this.words) {
+      // Sums the bits in pairs, then in fours, and then across the bytes.
+      const pairs = word - ((word >>> 1) & 0x55555555);
+      const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+      size += Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+    }
     return size;
   }
 

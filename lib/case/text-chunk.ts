@@ -6,18 +6,18 @@ export class TextChunk {
   /** Where each value starts, and then where the last one ends. */
   readonly #offsets: Int32Array;
 
-  /** Takes Arrow's layout: UTF-8, offsets into it, and a bit for each row that has a value. */
+  /** Takes Arrow's layout: UTF-8, offsets into it, and a bit for each row that has a value, unless all have. */
   constructor(
     bytes: Uint8Array,
     offsets: Int32Array,
-    private readonly valid: Uint8Array,
+    private readonly valid?: Uint8Array,
   ) {
     this.#text = textOf(bytes);
     this.#offsets = this.#text.length === bytes.length ? offsets : inCodeUnits(bytes, offsets);
   }
 
   at(row: number): string | null {
-    if (!((this.valid[row >> 3] as number) & (1 << (row & 7)))) return null;
+    if (this.valid && !((this.valid[row >> 3] as number) & (1 << (row & 7)))) return null;
     return this.#text.slice(this.#offsets[row], this.#offsets[row + 1]);
   }
 

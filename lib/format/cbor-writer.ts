@@ -120,13 +120,10 @@ export class CborWriter {
     return bytes ? this.bytes(bytes) : this.null();
   }
 
-  /** As UTF-8, where a lone surrogate becomes U+FFFD. */
-  text(text: string, major: typeof TEXT | typeof BYTES = TEXT): this {
-    // The head's size depends on the length in bytes, so guess that the text is ASCII and move it if not.
-    const guess = headSize(text.length);
-    const start = this.reserve(9 + text.length * 3);
+  /** As UTF-8 with no head, where a lone surrogate becomes U+FFFD. */
+  utf8(text: string): this {
+    const at = this.reserve(text.length * 3);
     const { buffer } = this;
-    const at = start + guess;
     let size = 0;
     if (text.length <= SHORT_TEXT) {
       for (let code = 0; size < text.length && code < 0x80; ) {
@@ -135,7 +132,18 @@ export class CborWriter {
       }
     }
     if (size < text.length) size = encoder.encodeInto(text, buffer.subarray(at, this.length)).written;
-    if (headSize(size) !== guess) buffer.copyWithin(start + headSize(size), at, at + size);
+    this.length = at + size;
+    return this;
+  }
+
+  text(text: string, major: typeof TEXT | typeof BYTES = TEXT): this {
+    // The head's size depends on the length in bytes, so guess that the text is ASCII and move it if not.
+    const start = this.length;
+    const at = this.head(major, text.length).length;
+    const size = this.utf8(text).length - at;
+    if (size === text.length) return this;
+    this.reserve(headSize(size));
+    this.buffer.copyWithin(start + headSize(size), at, at + size);
     this.length = start;
     this.head(major, size).length += size;
     return this;

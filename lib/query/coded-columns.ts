@@ -35,8 +35,8 @@ export function codedColumn(open: Case, name: string): Promise<CodedColumn> {
     const own = labels.get(name)?.keys() ?? (NUMBERED[name] && [null, ...NUMBERED[name](open)]);
     if (own) return { codes: codes[name as MirroredCode], values: [...own] };
     if (isShared(name)) return { codes: codes.context, values: await valuesBy(open, "context", name, "context_rows") };
-    if (name !== "integrity") return regroup(open, { codes: new Int32Array(open.mirror.size), values: [null] }, name);
-    const usual = { codes: codes.log.slice(), values: await valuesBy(open, "log", name, "log_rows") };
+    if (name !== "integrity") return codedAmong(open, name, await indexedSql(open, EVERYTHING, ["id", name]));
+    const usual = { codes: codes.log, values: await valuesBy(open, "log", name, "log_rows") };
     return regroup(open, usual, name, "FROM event_rows");
   });
 }
@@ -50,16 +50,21 @@ async function valuesBy(open: Case, key: string, name: string, table: string): P
   return values;
 }
 
+/** The column for the rows that the query `source` gives, and NULL for all others. */
+export const codedAmong = (open: Case, name: string, source: string): Promise<CodedColumn> =>
+  regroup(open, { codes: new Int32Array(open.mirror.size), values: [null] }, name, source);
+
 /** Gives new codes to the rows that have a value in `source`. */
-async function regroup(open: Case, column: CodedColumn, name: string, source?: string): Promise<CodedColumn> {
-  const groups = await (await open.database).table(`
-    SELECT CAST(${name} AS VARCHAR) AS value, list(id) AS ids
-    FROM (${source ?? (await indexedSql(open, EVERYTHING, ["id", name]))}) WHERE ${name} IS NOT NULL GROUP BY ${name}`);
-  for (const { value, ids } of groups as Iterable<{ value: string; ids: Int32Array }>) {
-    const code = column.values.push(value) - 1;
-    for (const id of ids) column.codes[id] = code;
+async function regroup(open: Case, column: CodedColumn, name: string, source: string): Promise<CodedColumn> {
+  const groups = await open.rows<{ value: string; ids: Int32Array }>(`
+    SELECT CAST(${name} AS VARCHAR) AS value, list(id) AS ids FROM (${source}) WHERE ${name} IS NOT NULL GROUP BY ${name}`);
+  if (groups.length === 0) return column;
+  const [codes, values] = [column.codes.slice(), [...column.values]];
+  for (const { value, ids } of groups) {
+    for (const id of ids) codes[id] = values.length;
+    values.push(value);
   }
-  return column;
+  return { codes, values };
 }
 
 /** By code: a number that is the same for equal values, and 0 for NULL. `distinct` has the value of each such number. */

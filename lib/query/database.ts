@@ -1,5 +1,6 @@
 import { AsyncDuckDB, type AsyncDuckDBConnection, VoidLogger } from "@duckdb/duckdb-wasm";
-import { type Table, tableFromIPC } from "@uwdata/flechette";
+import { type Batch, type Table, Type, tableFromIPC } from "@uwdata/flechette";
+import { TextChunk } from "../case/text-chunk.ts";
 
 /** Extensions load from the network, and SQL can name files and URLs. After this nothing can, nor undo it. */
 const LOCK_DOWN = `
@@ -11,6 +12,20 @@ const LOCK_DOWN = `
 
 /** A checkpoint compresses the tables, and takes ten times as long as filling them. `Loader` says when. */
 const NO_CHECKPOINTS = "SET checkpoint_threshold = '1TB';";
+
+/** With more bytes than this in a batch, its values are long, and one string might not hold them all. */
+const MOST_DECODED_AT_ONCE = 1 << 24;
+
+/** A call to the decoder costs as much as a few hundred bytes of text do. */
+function decodeAtOnce(batch: Batch<unknown>): void {
+  const [bytes, offsets] = [batch.values as Uint8Array, batch.offsets as Int32Array];
+  if (bytes.length > MOST_DECODED_AT_ONCE) return;
+  let texts: TextChunk | undefined;
+  batch.value = (row) => {
+    texts ??= new TextChunk(bytes, offsets);
+    return texts.at(row);
+  };
+}
 
 /** DuckDB-WASM on a thread of its own. The page and the command run this same engine, so SQL means the same in both. */
 export class Database {
@@ -39,7 +54,9 @@ export class Database {
 
   /** The result by columns. 64-bit integers and times come as numbers, so this is for our own queries. */
   async table(sql: string): Promise<Table> {
-    return tableFromIPC(await this.#ipc(sql));
+    const table = tableFromIPC(await this.#ipc(sql));
+    for (const { type, data } of table.children) if (type.typeId === Type.Utf8) data.forEach(decodeAtOnce);
+    return table;
   }
 
   /** The caller declares the row type that its SQL gives. */

@@ -1,6 +1,6 @@
 import type { Case } from "../case/case.ts";
 import { isObject, type Json } from "../format/json.ts";
-import { type CodedColumn, codedColumn } from "./coded-columns.ts";
+import { codedColumn } from "./coded-columns.ts";
 import { infer } from "./derived.ts";
 import { DUCKDB } from "./dialect.ts";
 import { withoutFacet } from "./facet-choice.ts";
@@ -51,19 +51,27 @@ async function valuesOf(open: Case, filter: Filter, { field, path = [] }: Subjec
 
 /** Each field's values among the events that match every condition but those on that field, so that its other values stay on offer. */
 export async function facetsOf(open: Case, filter: Filter, fields: string[]): Promise<Record<string, ValueCount[]>> {
-  const facets = fields.map(async (field) => {
-    const [ids, column] = await Promise.all([
-      matchingIds(open, withoutFacet(filter, field)),
-      codedColumn(open, filterField(field).name),
-    ]);
-    return [field, countCodes(ids, column).slice(0, MOST_FACET_VALUES)];
+  const [rows, columns] = await Promise.all([
+    Promise.all(fields.map((field) => matchingIds(open, withoutFacet(filter, field)))),
+    Promise.all(fields.map((field) => codedColumn(open, filterField(field).name))),
+  ]);
+  const tallies: Int32Array[] = [];
+  const facets = columns.map(({ codes, values }, i) => {
+    // The fields of a context have the same codes, so one pass serves them all.
+    const first = columns.findIndex((other, j) => other.codes === codes && rows[j] === rows[i]);
+    tallies[first] ??= tally(rows[i] as Int32Array, codes, values.length);
+    return [fields[i], ranked(tallies[first], values).slice(0, MOST_FACET_VALUES)];
   });
-  return Object.fromEntries(await Promise.all(facets));
+  return Object.fromEntries(facets);
 }
 
-function countCodes(ids: Int32Array, { codes, values }: CodedColumn): ValueCount[] {
-  const byCode = new Int32Array(values.length);
+function tally(ids: Int32Array, codes: Int32Array, count: number): Int32Array {
+  const byCode = new Int32Array(count);
   for (let i = 0; i < ids.length; i++) (byCode[codes[ids[i] as number] as number] as number)++;
+  return byCode;
+}
+
+function ranked(byCode: Int32Array, values: Value[]): ValueCount[] {
   const counts = new Map<Value, number>();
   values.forEach((value, code) => {
     if (byCode[code]) counts.set(value, (counts.get(value) ?? 0) + byCode[code]);

@@ -108,7 +108,7 @@ export async function indexedSql(
   const source = new IndexedSource(mirrored);
   const scope = new Scope(DUCKDB, source);
   const where = allOf([scope.condition(filter), ...(among ? [`${scope.columns("id")} IN (FROM ${among})`] : [])]);
-  const sql = scope.select(scope.columns(...columns), where);
+  const sql = scope.select(scope.columns(...new Set(columns)), where);
   if ((sql.match(/ IN \(SELECT /g)?.length ?? 0) > MOST_LOOKUPS) {
     throw new AfrError(
       'This filter has too many separate conditions to run. Those on one field that are joined by "or" count as one.',

@@ -57,10 +57,10 @@ export function follower(path: JsonPath): (json: string) => string | undefined {
   const steps = path.map((step) => (typeof step === "number" ? step : `"${patterns.spelledKey(step)}"`));
   const sign = typeof steps[0] === "string" ? steps[0] : "[";
   return (json) => {
-    if (isTooDeep(json) && json.includes(sign)) throw new AfrError(patterns.TOO_DEEP);
     let text = json;
     for (const step of steps) {
       const raw = typeof step === "number" ? item(text, step) : member(text, step);
+      if (raw === undefined && json.includes(sign) && isTooDeep(json)) throw new AfrError(patterns.TOO_DEEP);
       if (raw === undefined || raw === "null") return undefined;
       text = raw.startsWith('"') ? unescaped(raw.slice(1, -1)) : raw;
     }

@@ -1,20 +1,25 @@
 import type { Case } from "../case/case.ts";
 import { RowSet } from "../case/row-set.ts";
-import { classesOf, codedColumn } from "./coded-columns.ts";
+import { type CodedColumn, classesOf, codedAmong, codedColumn, isCoded } from "./coded-columns.ts";
 import { MILLISECONDS, namesOf } from "./compile-relations.ts";
-import type { Change, Sequence } from "./filter.ts";
+import { type Change, EVERYTHING, type Sequence } from "./filter.ts";
+import { queriedRows } from "./indexed-source.ts";
+import { selectRows } from "./select.ts";
 
 // Ids are already in order, so these relations take one pass here, where SQL's windows must sort every row.
 
 /** With more combinations than this, they are numbered through a map in place of a table. */
 const MOST_TABLED = 1 << 22;
 
-/** By `id`, a number below `count` that is the same for rows of one log that agree on these fields. */
-async function partitionsOf(open: Case, same: string[], size: number): Promise<{ keys: Int32Array; count: number }> {
+const partitionFields = (open: Case, same: string[]) => namesOf(open.exhibits.length > 1 ? ["log", ...same] : same);
+
+const codedColumns = (open: Case, names: string[]) => Promise.all(names.map((name) => codedColumn(open, name)));
+
+/** By `id`, a number below `count` that is the same for rows that agree on these columns. */
+function partitionsOf(columns: CodedColumn[], size: number): { keys: Int32Array; count: number } {
   const keys = new Int32Array(size);
   let count = 1;
-  const names = namesOf(open.exhibits.length > 1 ? ["log", ...same] : same);
-  for (const column of await Promise.all(names.map((name) => codedColumn(open, name)))) {
+  for (const column of columns) {
     const { codes } = column;
     const { classes, distinct } = classesOf(column);
     const width = distinct.length;
@@ -28,10 +33,29 @@ async function partitionsOf(open: Case, same: string[], size: number): Promise<{
   return { keys, count };
 }
 
+/**
+ * The rows that may share a partition with a hit, and the columns that say which. Coding a field with many values is
+ * costly, so only those rows are. A hash takes NULLs as equal, and a collision only lets more rows through.
+ */
+async function rowsBesideHits(open: Case, { of, same }: Sequence): Promise<{ rows: RowSet; columns: CodedColumn[] }> {
+  const names = partitionFields(open, same);
+  const uncoded = names.filter((name) => !isCoded(open, name));
+  if (uncoded.length === 0) return { rows: open.mirror.rows, columns: await codedColumns(open, names) };
+  const source = `FROM (${await selectRows(open, EVERYTHING, ["id", ...uncoded])})
+    WHERE hash(${uncoded}) IN (SELECT hash(${uncoded}) FROM (${await selectRows(open, of, uncoded)}))`;
+  const rows = await queriedRows(open, `SELECT id ${source}`);
+  const columns = names.map((name) =>
+    uncoded.includes(name) ? codedAmong(open, name, source) : codedColumn(open, name),
+  );
+  return { rows, columns: await Promise.all(columns) };
+}
+
 /** The rows that have one of `hits` after or before them, near enough. */
-export async function sequenceMatches(open: Case, { type, within, same }: Sequence, hits: RowSet): Promise<RowSet> {
-  const { rows, size, times } = open.mirror;
-  const { keys, count } = await partitionsOf(open, same, size);
+export async function sequenceMatches(open: Case, sequence: Sequence, hits: RowSet): Promise<RowSet> {
+  const { type, within } = sequence;
+  const { size, times } = open.mirror;
+  const { rows, columns } = await rowsBesideHits(open, sequence);
+  const { keys, count } = partitionsOf(columns, size);
   const step = type === "followed" ? -1 : 1;
   const timed = within !== undefined && within.unit !== "events";
   const reach = !within ? size : within.count * (within.unit === "events" ? 1 : MILLISECONDS[within.unit]);
@@ -52,12 +76,12 @@ export async function sequenceMatches(open: Case, { type, within, same }: Sequen
 export async function changeMatches(open: Case, { fields, same }: Change): Promise<RowSet> {
   const { rows, size } = open.mirror;
   const changed = RowSet.of(size);
-  const { keys, count } = await partitionsOf(open, same, size);
-  for (const column of await Promise.all(namesOf(fields).map((name) => codedColumn(open, name)))) {
-    const { codes } = column;
-    const { classes, distinct } = classesOf(column);
-    // NULL and one value leave nothing to change to.
-    if (distinct.length <= 2) continue;
+  const columns = (await codedColumns(open, namesOf(fields))).map((column) => ({ ...column, ...classesOf(column) }));
+  // NULL and one value leave nothing to change to.
+  const varying = columns.filter(({ distinct }) => distinct.length > 2);
+  if (varying.length === 0) return changed;
+  const { keys, count } = partitionsOf(await codedColumns(open, partitionFields(open, same)), size);
+  for (const { codes, classes } of varying) {
     const last = new Int32Array(count);
     for (let id = 0; id < size; id++) {
       const key = keys[id] as number;

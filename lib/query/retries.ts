@@ -78,10 +78,10 @@ export const ensureRetries = (open: Case): Promise<void> =>
     await resetTables(open, RETRY_IDS);
     const database = await open.database;
     const columns = ["id", "log", ...CALLER, "arguments", "verdict", "approval"];
-    const calls = await database.table(`${await selectRows(open, CANDIDATES, columns)} ORDER BY id`);
+    const calls = await open.rows<Attempt & { id: number }>(await selectRows(open, CANDIDATES, columns));
     const finder = new RetryFinder();
     const rows = new RowWriter(open, RETRY_IDS);
-    for (const call of calls as Iterable<Attempt & { id: number }>) {
+    for (const call of calls.sort((a, b) => a.id - b.id)) {
       const refused = finder.next(call, call.id);
       if (refused !== undefined) rows.add(call.id, refused);
     }
