@@ -4,7 +4,7 @@ import { and, compare, is, not, or, search } from "../lib/query/filter.ts";
 // Events and filters are drawn from the same few pieces, so that most filters match some events and not others.
 
 const PIECES = [
-  ...["rm", "RM", "npm", "pm", "é", "É", "Σ", "ς", "😀", "null", "and", " ", "x"],
+  ...["rm", "RM", "npm", "pm", "é", "É", "Σ", "ς", "😀", "null", "and", " ", "x", "NaN", "K", "\u212a"],
   ...["'", "''", '"', "\\", "\\\\", "\\n", "\\u0000", "\n", "\t", "\r", "\0", "\u001f", "\u202e", "\u2028"],
   ...["%", "%22", "_", "+", ".*", "$", "$\u007bx}", "(", ")", ",", "}", "]", '":"', "'; DROP TABLE events; --"],
 ];
@@ -91,6 +91,8 @@ const comparison = fc.oneof(
     "retrieval_hashes",
     hash.map((digits) => `0x${digits}`),
   ),
+  made(fc.constant("retrieval_hashes"), fc.constant("starts with"), fc.constantFrom("0x", "0xa", "0xcdc", "ab")),
+  made(fc.constantFrom("agent", "tool"), textual, fc.oneof(name, text)),
   made(fc.constantFrom("exit_code", "seq", "log"), ordering, small),
   made(
     fc.constant("time"),
@@ -107,11 +109,12 @@ const comparison = fc.oneof(
   ...[
     made(jsonField, textual, text),
     made(jsonField, ordering, small),
+    made(jsonField, fc.constant("matches"), pattern),
     made(jsonField, fc.constant("="), fc.constantFrom(null, "true", String(2n ** 70n))),
   ].map((whole) => fc.tuple(whole, path).map(([condition, steps]) => ({ ...condition, path: steps }))),
 );
 
-const same = fc.subarray(["session", "agent", "tool"]);
+const same = fc.subarray(["session", "agent", "tool", "exit_code"]);
 const within = fc.record({
   count: fc.integer({ min: 1, max: 3 }),
   unit: fc.constantFrom("events", "seconds", "minutes"),

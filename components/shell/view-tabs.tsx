@@ -1,4 +1,5 @@
 import { Tabs } from "radix-ui";
+import { useDeferredValue } from "react";
 import type { View } from "../feature.ts";
 import { FEATURES } from "../features.ts";
 import { Boundary } from "../ui/boundary.tsx";
@@ -28,7 +29,7 @@ const SLOW_OPENING = 4 << 20;
 export function ViewTabs() {
   const views = FEATURES.flatMap((feature) => feature.views ?? []).sort((a, b) => rank(a) - rank(b));
   const chosen = usePlace((place) => place.view);
-  const slow = useCase(({ progress }) => (progress?.total ?? 0) > SLOW_OPENING);
+  const slow = useDeferredValue(useCase(({ progress }) => (progress?.total ?? 0) > SLOW_OPENING));
   const current = (views.find(({ id }) => id === (chosen ?? (slow && "events"))) ?? views[0])?.id;
   // Someone who has begun to read those rows must not have them taken away.
   const stay = () => slow && !chosen && navigate({ view: "events" }, { replace: true });

@@ -33,7 +33,19 @@ export function Welcome() {
           <Offers key={heading} heading={heading} offers={offers.filter((offer) => offer.heading === heading)} />
         ))}
       </div>
+      <Typefaces />
     </main>
+  );
+}
+
+/** Loading the table's fonts and the locale's digits takes a frame or two, which is better spent before a file comes. */
+function Typefaces() {
+  return (
+    <p aria-hidden className="invisible absolute">
+      {["font-mono text-xs", "text-xs tabular-nums", "font-medium", "text-2xs font-semibold"].map((font) => (
+        <Text key={font} className={font}>{`${(1234567890).toLocaleString("en-US")} … ↳`}</Text>
+      ))}
+    </p>
   );
 }
 

@@ -81,7 +81,7 @@ export const TableRow = memo(function TableRow({ id, index, row, selected, match
       style={{ height: ROW_HEIGHT }}
       className={classes(
         ROW,
-        "cursor-default border-line/60 contain-strict",
+        "cursor-default border-line/60 contain-strict [content-visibility:auto]",
         selected ? "bg-selected -outline-offset-1 outline-accent group-focus-visible/grid:outline" : resting,
         matches === false && "text-faint",
         matches && "shadow-[inset_3px_0_var(--color-accent)]",

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot lay out a window on millions of rows
-import { type KeyboardEvent, useEffect, useEffectEvent, useMemo } from "react";
+import { type KeyboardEvent, useDeferredValue, useEffect, useEffectEvent, useMemo } from "react";
 import { markFirstRows, useCase } from "../shell/case-client.ts";
 import { useCaseQuery, useLatestCaseQuery } from "../shell/case-query.ts";
 import { useSearchTerms } from "../shell/parsed-filter.ts";
@@ -27,7 +27,8 @@ export function EventTable({ ids, matches }: EventTableProps) {
     (Math.ceil(end / BLOCK) + 1) * BLOCK,
   );
   const { data, error } = useLatestCaseQuery("rowsWithIds", [[...fetched], useSearchTerms()], { whileOpening: true });
-  const rows = useMemo(() => new Map(data?.map((row) => [row.id, row])), [data]);
+  // Deferred, so that a screenful of new rows is made in short steps.
+  const rows = useDeferredValue(useMemo(() => new Map(data?.map((row) => [row.id, row])), [data]));
   const place = placeOf(ids, selected);
 
   useEffect(() => {

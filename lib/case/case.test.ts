@@ -3,10 +3,13 @@ import { openCase } from "../../test/case.ts";
 import { call, calls, framesOf, joinFrames, sha256, testSigner, writeLog } from "../../test/logs.ts";
 import { FrameType } from "../format/frame.ts";
 import { memoryFile } from "../format/input-file.ts";
+import { parseFilter } from "../query/filter-parse.ts";
+import { countRows } from "../query/select.ts";
 import { LogWriter } from "../record/writer.ts";
 import { BATCH_ROWS } from "./columns.ts";
 
 const pending = (n, more = {}) => call(n, { pending: true, effects: undefined, ...more });
+const count = (open, text) => countRows(open, parseFilter(text));
 const integrityCounts = async (open) =>
   Object.fromEntries(
     (await open.rows("SELECT integrity, count(*) AS n FROM actions GROUP BY 1")).map(({ integrity, n }) => [
@@ -86,7 +89,7 @@ test("a damaged event is quarantined, the rest stay verified, and trust can chan
 
 test("a growing log is followed, and an unfinished call is replaced by its action", async () => {
   const writer = LogWriter.create({ sha256, signer: testSigner });
-  writer.append(pending(1));
+  writer.append(pending(1, { execution: { dispatchedCommand: "proposed" } }));
   const start = writer.take().slice();
   const open = await openCase([start]);
   expect(await open.rows("SELECT kind, integrity FROM actions")).toEqual([{ kind: "pending", integrity: "unsealed" }]);
@@ -94,6 +97,8 @@ test("a growing log is followed, and an unfinished call is replaced by its actio
   writer.close();
   await open.grow(0, memoryFile("log-0.afr", Buffer.concat([start, writer.take()])));
   expect(await open.rows("SELECT kind, integrity FROM actions")).toEqual([{ kind: "action", integrity: "verified" }]);
+  expect([await count(open, "kind = pending"), await count(open, "kind = action")]).toEqual([0, 1]);
+  expect([await count(open, "proposed"), await count(open, '"echo 1"')]).toEqual([0, 1]);
 });
 
 test("a proof leads to the sealed root, and a file changed after opening is refused", async () => {
@@ -112,6 +117,17 @@ test("one bad file does not stop the others, and a cancelled file leaves no rows
   const large = memoryFile("large.afr", writeLog(calls(20_000), { epochSize: 10_000 }));
   await expect(open.add([large], { signal: cancel.signal, advance: () => cancel.abort() })).rejects.toThrow("abort");
   expect(await open.rows("SELECT count(*) AS n FROM event_rows")).toEqual([{ n: 4 }]);
+  expect([await count(open, ""), await count(open, "echo")]).toEqual([4, 3]);
+});
+
+test("a field with more values than 16 bits can number is still filtered exactly", async () => {
+  const open = await openCase([
+    writeLog(
+      Array.from({ length: 66_000 }, (_, i) => ({ intent: { toolName: `t${i}` } })),
+      { epochSize: 10_000 },
+    ),
+  ]);
+  expect([await count(open, "tool in (t0, t65536)"), await count(open, "tool is not recorded")]).toEqual([2, 1]);
 });
 
 test("a log that is too large is refused at once, and then verified whole with a range indexed", async () => {

@@ -1,25 +1,25 @@
-import { fromHex, type Hex, sameBytes } from "../format/bytes.ts";
-import { CborWriter } from "../format/cbor-writer.ts";
+import { copyBytes, fromHex, type Hex, sameBytes } from "../format/bytes.ts";
+import { resized } from "./resized.ts";
 
 /** Enough of a hash that nobody can make another event with the same. */
 const KEPT_HASH_SIZE = 16;
 
 /** Where each event of a case stands in its file, by id. */
 export class Locator {
-  readonly #logs: number[] = [];
-  readonly #offsets: number[] = [];
-  readonly #completions: number[] = [];
-  readonly #hashes = new CborWriter();
-
-  get size(): number {
-    return this.#offsets.length;
-  }
+  size = 0;
+  #logs = new Int32Array(0);
+  #offsets = new Float64Array(0);
+  /** 0 where there is none, since the first event completes nothing. */
+  #completions = new Int32Array(0);
+  #hashes = new Uint8Array(0);
 
   add(log: number, offset: number, hash: Uint8Array): number {
-    this.#hashes.raw(hash, 0, KEPT_HASH_SIZE);
-    this.#logs.push(log);
-    this.#completions.push(-1);
-    return this.#offsets.push(offset) - 1;
+    const id = this.size++;
+    if (id === this.#logs.length) this.#grow(Math.ceil(1.25 * id) + 1024);
+    copyBytes(hash, 0, KEPT_HASH_SIZE, this.#hashes, id * KEPT_HASH_SIZE);
+    this.#logs[id] = log;
+    this.#offsets[id] = offset;
+    return id;
   }
 
   complete(pending: number, action: number): void {
@@ -28,8 +28,7 @@ export class Locator {
 
   /** The id of the event that the row `id` shows: the action that completed it, if it began as a pending event. */
   shownBy(id: number): number {
-    const action = this.#completions[id] ?? -1;
-    return action < 0 ? id : action;
+    return this.#completions[id] || id;
   }
 
   /** The id of every row of these logs, in order. */
@@ -44,16 +43,23 @@ export class Locator {
 
   place(id: number): { log: number; offset: number } | undefined {
     const [log, offset] = [this.#logs[id], this.#offsets[id]];
-    return log === undefined || offset === undefined ? undefined : { log, offset };
+    return id >= this.size || log === undefined || offset === undefined ? undefined : { log, offset };
   }
 
   hasHash(id: number, hash: Hex): boolean {
     return sameBytes(
       fromHex(hash.slice(0, 2 + 2 * KEPT_HASH_SIZE)),
       0,
-      this.#hashes.buffer,
+      this.#hashes,
       id * KEPT_HASH_SIZE,
       KEPT_HASH_SIZE,
     );
+  }
+
+  #grow(room: number): void {
+    this.#logs = resized(this.#logs, room);
+    this.#offsets = resized(this.#offsets, room);
+    this.#completions = resized(this.#completions, room);
+    this.#hashes = resized(this.#hashes, room * KEPT_HASH_SIZE);
   }
 }

@@ -1,5 +1,6 @@
 import { BODY_FIELDS } from "../format/fields.ts";
 import type { TableBuilder } from "./columns.ts";
+import { resized } from "./resized.ts";
 import { RowSet } from "./row-set.ts";
 import type { TextChunk } from "./text-chunk.ts";
 
@@ -8,6 +9,9 @@ const LABELS = ["tool", "verdict", "rule", "approval", "approver", "speaker"] as
 const NUMBERS = ["log", "context", "kind", "failed"] as const;
 
 export type MirroredCode = (typeof LABELS)[number] | (typeof NUMBERS)[number];
+
+/** By `id`, and widened when a code needs it. */
+export type Codes = Uint16Array | Int32Array;
 
 export const MIRRORED_TEXTS: readonly string[] = [
   ...BODY_FIELDS.filter(
@@ -40,9 +44,9 @@ export class Mirror {
   /** In milliseconds, and NaN for a row with no time. */
   times = new Float64Array(0);
   /** One more than the value or its place, and 0 for NULL. */
-  readonly codes = Object.fromEntries([...LABELS, ...NUMBERS].map((name) => [name, new Int32Array(0)])) as Record<
+  readonly codes = Object.fromEntries([...LABELS, ...NUMBERS].map((name) => [name, new Uint16Array(0)])) as Record<
     MirroredCode,
-    Int32Array
+    Codes
   >;
   /** Each label's code. */
   readonly labels = new Map<string, Map<string | null, number>>(LABELS.map((name) => [name, new Map([[null, 0]])]));
@@ -52,36 +56,32 @@ export class Mirror {
   #batchOf = new Int32Array(0);
   #batches: TextBatch[] | undefined = [];
   #batchesMade = 0;
-  #textLength = 0;
+  #textSize = 0;
 
   /** False once the case's text is too large to copy. */
   get hasTexts(): boolean {
     return this.#batches !== undefined;
   }
 
-  /** Copies the batch that `table` holds. The result adds it, and is called when the database has committed it. */
-  stage(table: TableBuilder, rows: number): () => void {
-    const ids = Int32Array.from(table.column("id").numbers(rows));
-    const times = table.column("time").numbers(rows);
-    const filled = table.columns.filter(({ isEmpty }) => !isEmpty).map(({ name }) => name);
-    const codes = [
-      ...NUMBERS.map((name) => [name, table.column(name).numbers(rows), 1] as const),
-      ...LABELS.map((name) => [name, this.#code(name, table.column(name).texts(rows), rows), 0] as const),
-    ];
-    const copied = table.columns.filter(({ name, isEmpty }) => !isEmpty && MIRRORED_TEXTS.includes(name));
-    this.#textLength += copied.reduce((sum, { data }) => sum + data.length, 0);
-    if (this.#textLength > MOST_TEXT || copied.some(({ longest }) => longest > LONGEST_VALUE))
-      this.#batches = undefined;
-    const texts = new Map(this.#batches && copied.map((column) => [column.name, column.texts(rows)]));
+  /** Copies the batch that `table` holds. The result adds its rows, and is called when the database has committed them. */
+  stage(table: TableBuilder, count: number): () => void {
+    const ids = new Int32Array(table.column("id").numbers(count));
+    this.#reserve(ids.reduce((most, id) => Math.max(most, id + 1), this.size));
+    scatter(table.column("time").numbers(count), 0, ids, this.times);
+    for (const name of NUMBERS) this.#store(name, table.column(name).numbers(count), 1, ids);
+    for (const name of LABELS) this.#store(name, this.#code(name, table.column(name).texts(count), count), 0, ids);
+
+    const filled = table.columns.filter(({ isEmpty }) => !isEmpty);
+    for (const { name } of filled) this.filled.add(name);
+    const copied = filled.filter(({ name }) => MIRRORED_TEXTS.includes(name));
+    this.#textSize += copied.reduce((sum, { data }) => sum + data.length, 0);
+    if (this.#textSize > MOST_TEXT || copied.some(({ longest }) => longest > LONGEST_VALUE)) this.#batches = undefined;
+    const texts = new Map(this.#batches && copied.map((column) => [column.name, column.texts(count)]));
 
     return () => {
       const number = ++this.#batchesMade;
-      this.#reserve(ids.reduce((most, id) => Math.max(most, id + 1), this.size));
-      scatter(times, 0, ids, this.times);
-      for (const [name, values, shift] of codes) scatter(values, shift, ids, this.codes[name]);
       for (const id of ids) this.#batchOf[id] = number;
       this.rows = this.rows.or(RowSet.of(this.size, ids));
-      for (const name of filled) this.filled.add(name);
       this.#batches?.push({ log: (this.codes.log[ids[0] as number] as number) - 1, number, ids, texts });
     };
   }
@@ -112,22 +112,28 @@ export class Mirror {
     return codes;
   }
 
+  #store(name: MirroredCode, values: Float64Array, shift: number, ids: Int32Array): void {
+    if (this.codes[name] instanceof Uint16Array && overflows(values, shift))
+      this.codes[name] = new Int32Array(this.codes[name]);
+    scatter(values, shift, ids, this.codes[name]);
+  }
+
   #reserve(size: number): void {
     this.size = size;
     if (size <= this.times.length) return;
     const room = Math.ceil(size * 1.25);
-    this.times = copyInto(new Float64Array(room), this.times);
-    this.#batchOf = copyInto(new Int32Array(room), this.#batchOf);
-    for (const name of [...LABELS, ...NUMBERS]) this.codes[name] = copyInto(new Int32Array(room), this.codes[name]);
+    this.times = resized(this.times, room);
+    this.#batchOf = resized(this.#batchOf, room);
+    for (const name of [...LABELS, ...NUMBERS]) this.codes[name] = resized(this.codes[name], room);
   }
 }
 
-/** NaN, which stands for NULL, becomes 0 in an array of integers. */
-function scatter(values: Float64Array, shift: number, ids: Int32Array, byId: Int32Array | Float64Array): void {
-  for (let row = 0; row < ids.length; row++) byId[ids[row] as number] = (values[row] as number) + shift;
+function overflows(values: Float64Array, shift: number): boolean {
+  for (const value of values) if (value + shift > 0xffff) return true;
+  return false;
 }
 
-function copyInto<Numbers extends Int32Array | Float64Array>(larger: Numbers, from: Numbers): Numbers {
-  larger.set(from);
-  return larger;
+/** NaN, which stands for NULL, becomes 0 in an array of integers. */
+function scatter(values: Float64Array, shift: number, ids: Int32Array, byId: Codes | Float64Array): void {
+  for (let row = 0; row < ids.length; row++) byId[ids[row] as number] = (values[row] as number) + shift;
 }

@@ -13,7 +13,7 @@ export class RowSet {
   }
 
   /** The ids whose code has a 1 in `passes`. */
-  static passing(codes: Int32Array, passes: Uint8Array): RowSet {
+  static passing(codes: Uint16Array | Int32Array, passes: Uint8Array): RowSet {
     const words = new Int32Array(Math.ceil(codes.length / 32));
     for (let at = 0, id = 0; at < words.length; at++) {
       let word = 0;

@@ -1,5 +1,5 @@
 import type { Case } from "../case/case.ts";
-import type { MirroredCode } from "../case/mirror.ts";
+import type { Codes, MirroredCode } from "../case/mirror.ts";
 import { RowSet } from "../case/row-set.ts";
 import { Kind } from "../format/frame.ts";
 import { EVERYTHING, type Value } from "./filter.ts";
@@ -9,7 +9,7 @@ import { Recent } from "./recent.ts";
 /** A column as a small number for each row. */
 export interface CodedColumn {
   /** By `id`. */
-  codes: Int32Array;
+  codes: Codes;
   /** By code, as text. Several codes may have the same. */
   values: Value[];
 }
@@ -59,7 +59,7 @@ async function regroup(open: Case, column: CodedColumn, name: string, source: st
   const groups = await open.rows<{ value: string; ids: Int32Array }>(`
     SELECT CAST(${name} AS VARCHAR) AS value, list(id) AS ids FROM (${source}) WHERE ${name} IS NOT NULL GROUP BY ${name}`);
   if (groups.length === 0) return column;
-  const [codes, values] = [column.codes.slice(), [...column.values]];
+  const [codes, values] = [new Int32Array(column.codes), [...column.values]];
   for (const { value, ids } of groups) {
     for (const id of ids) codes[id] = values.length;
     values.push(value);

@@ -7,8 +7,12 @@ import { randomEvent, randomFilter } from "../../test/random-filters.ts";
 import { sqlOf } from "./compile.ts";
 import { FLAT_COLUMNS, Flattener, withIsoTimes } from "./export/flat-row.ts";
 import { RowReader } from "./export/read-rows.ts";
+import { withoutFacet } from "./facet-choice.ts";
+import { facetsOf } from "./facets.ts";
+import { and, is, nodesOf, not } from "./filter.ts";
 import { formatFilter } from "./filter-format.ts";
 import { parseFilter } from "./filter-parse.ts";
+import { indexedSql, queriedRows } from "./indexed-source.ts";
 import { runSql } from "./run-sql.ts";
 import { matchingIds, selectRows } from "./select.ts";
 
@@ -37,18 +41,55 @@ test("random filters on hostile strings match the rows that a naive filter match
       if (expected.length > 0 && expected.length < rows.length) telling++;
       expect([...(await matchingIds(open, filter))], formatFilter(filter)).toEqual(expected);
     }),
-    { numRuns: 300 },
+    { numRuns: 600 },
   );
-  expect(telling).toBeGreaterThan(150);
+  expect(telling).toBeGreaterThan(300);
 });
 
-test("the SQL that is shown gives the same rows when it is run", async () => {
+test("SQL alone gives the same rows, as it is shown and as the index runs it", async () => {
   await fc.assert(
     fc.asyncProperty(randomFilter, async (filter) => {
       expect((await sqlRows(`SELECT id FROM (${sqlOf(filter)}) ORDER BY id`)).flat()).toEqual(expectedIds(filter));
+      if (nodesOf(filter).some((node) => "same" in node)) return;
+      const indexed = await queriedRows(open, await indexedSql(open, filter, ["id"]));
+      expect([...indexed.ids()]).toEqual(expectedIds(filter));
     }),
-    { numRuns: 60 },
+    { numRuns: 100 },
   );
+});
+
+test("each facet counts the rows that match every condition but its own", async () => {
+  const fields = {
+    agent: (event) => event.agentId,
+    environment: (event) => event.contextProvenance?.environment,
+    verdict: (event) => event.policyEvaluation?.verdict,
+    failed: (event) => event.effects?.failed,
+    exit_code: (event) => event.effects?.exitCode,
+  };
+  await fc.assert(
+    fc.asyncProperty(randomFilter, async (rest) => {
+      const filter = and(rest, is("verdict", "DENY", null), not(is("agent", "main")));
+      const facets = await facetsOf(open, filter, Object.keys(fields));
+      for (const [field, read] of Object.entries(fields)) {
+        const counts = new Map();
+        for (const id of expectedIds(withoutFacet(filter, field))) {
+          const value = read(rows[id].event)?.toString() ?? null;
+          counts.set(value, (counts.get(value) ?? 0) + 1);
+        }
+        expect(new Map(facets[field].map(({ value, count }) => [value, count]))).toEqual(counts);
+      }
+    }),
+    { numRuns: 25 },
+  );
+});
+
+test("text that is too large to copy is still searched", async () => {
+  const command = (n, dispatchedCommand) => call(n, { execution: { dispatchedCommand } });
+  const large = await openCase([
+    writeLog([command(1, "a needle"), command(2, `${"hay ".repeat(6e5)}NEEDLE`), command(3, "hay")]),
+  ]);
+  expect(large.mirror.hasTexts).toBe(false);
+  expect(await seqs(large, "needle")).toEqual([1, 2]);
 });
 
 test("a filter's text reads back as the same filter, and holds no hidden character", () => {

@@ -1,4 +1,5 @@
 import type { Case } from "../case/case.ts";
+import type { Codes } from "../case/mirror.ts";
 import { isObject, type Json } from "../format/json.ts";
 import { codedColumn } from "./coded-columns.ts";
 import { infer } from "./derived.ts";
@@ -65,7 +66,7 @@ export async function facetsOf(open: Case, filter: Filter, fields: string[]): Pr
   return Object.fromEntries(facets);
 }
 
-function tally(ids: Int32Array, codes: Int32Array, count: number): Int32Array {
+function tally(ids: Int32Array, codes: Codes, count: number): Int32Array {
   const byCode = new Int32Array(count);
   for (let i = 0; i < ids.length; i++) (byCode[codes[ids[i] as number] as number] as number)++;
   return byCode;
