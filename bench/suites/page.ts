@@ -17,6 +17,30 @@ function visit(page: Page, place: Record<string, string>): Promise<number> {
   return page.evaluate(`location.hash = ${JSON.stringify(new URLSearchParams(place).toString())}; ${UNTIL_IDLE}`);
 }
 
+const SCROLLED_FRAMES = 300;
+
+/** Scrolls the table three rows a frame, as a quick wheel does, and then jumps to its last row. */
+const SCROLL = `(async () => {
+  const grid = document.querySelector("[role=grid]");
+  const frame = () => new Promise(requestAnimationFrame);
+  const blank = () => [...grid.querySelectorAll("[aria-busy=true]")].some((row) => {
+    const [{ top, bottom }, view] = [row.getBoundingClientRect(), grid.getBoundingClientRect()];
+    return bottom > view.top && top < view.bottom;
+  });
+  const gaps = [];
+  let blanks = 0;
+  for (let last = await frame(); gaps.length < ${SCROLLED_FRAMES}; grid.scrollTop += 84) {
+    const now = await frame();
+    gaps.push(now - last);
+    last = now;
+    blanks += blank();
+  }
+  const start = performance.now();
+  const lastRow = '[aria-rowindex="' + grid.ariaRowCount + '"][aria-busy=false]';
+  for (grid.scrollTop = grid.scrollHeight; !grid.querySelector(lastRow); ) await frame();
+  return { slowFrame: gaps.sort((a, b) => a - b)[Math.floor(gaps.length * 0.99)], blanks, toEnd: performance.now() - start };
+})()`;
+
 export default (async (bench) => {
   const log = workloadLog(bench);
   await withDashboard(async (page, browser) => {
@@ -27,6 +51,10 @@ export default (async (bench) => {
     };
     await report("open", (await openInPage(page, log)).ready);
     await report("then the overview, with every effect inferred", await page.evaluate(UNTIL_IDLE));
+    await visit(page, { view: "events" });
+    const { slowFrame, blanks, toEnd } = await page.evaluate<Record<"slowFrame" | "blanks" | "toEnd", number>>(SCROLL);
+    await report(`scrolling: P99 of ${SCROLLED_FRAMES} frames, ${blanks} of which showed an unfilled row`, slowFrame);
+    await report("a jump to the last row", toEnd);
     const event = `${bench.events >> 1}`;
     const steps: [job: string, place: Record<string, string>][] = [
       ["the table with a new filter", { view: "events", filter: "verdict = DENY and environment = production" }],

@@ -60,8 +60,10 @@ async function opening(start: () => Promise<Opening>): Promise<void> {
 
 /** The table calls this on drawing rows. An opening that ends before then has its first rows when it has them all. */
 export function markFirstRows(): void {
-  if (awaitingRows) performance.mark("afr:first-rows");
+  if (!awaitingRows) return;
   awaitingRows = false;
+  performance.mark("afr:first-rows");
+  requestAnimationFrame(() => setTimeout(() => void connection.host.resume()));
 }
 
 export function cancelOpening(): void {

@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useDeferredValue, useMemo } from "react";
 import { hitPattern } from "../../lib/workbench/hits.ts";
 import { Boundary } from "../ui/boundary.tsx";
 import { Hits } from "../ui/text.tsx";
@@ -20,13 +20,15 @@ export function Workspace() {
   const selected = useSelectedEvent();
   const terms = useSearchTerms();
   const hits = useMemo(() => hitPattern(terms), [terms]);
+  // The first drawing comes while files are being read, so it is made in two short steps.
+  const mounted = useDeferredValue(true, false);
   return (
     <div className="flex min-h-0 flex-1">
       {rail && (
         <aside aria-label="Case" className="relative w-60 shrink-0 overflow-y-auto border-r bg-panel 2xl:w-72">
           <EvidenceList />
-          <CaseworkList />
-          <Slot name="rail" />
+          {mounted && <CaseworkList />}
+          {mounted && <Slot name="rail" />}
         </aside>
       )}
       <main className="flex min-w-0 flex-1 flex-col">

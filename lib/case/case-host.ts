@@ -36,6 +36,10 @@ export type Opening = "ready" | "cancelled";
 
 const PROGRESS_INTERVAL_MS = 100;
 
+/** An opening of this many bytes takes seconds, and can spare the page a moment. */
+const LONG_OPENING = 64 << 20;
+const LONGEST_DRAWING_MS = 600;
+
 const inputFileOf = (file: PageFile): InputFile => ("blob" in file ? blobFile(file.name, file.blob) : servedFile(file));
 
 function startDatabase(): Promise<Database> {
@@ -48,7 +52,13 @@ export class CaseHost {
   readonly #database = startDatabase();
   readonly #case = loadBrowserSha256().then(
     (sha256) =>
-      new Case({ sha256, pool: browserHashPool, database: this.#database, onChange: () => void this.#publish(true) }),
+      new Case({
+        sha256,
+        pool: browserHashPool,
+        database: this.#database,
+        onChange: () => void this.#publish(true),
+        afterFirstRows: () => this.#letPageDraw(),
+      }),
   );
   #listener: (state: CaseState) => unknown = () => {};
   #opening = new AbortController();
@@ -56,6 +66,7 @@ export class CaseHost {
   #progress = { done: 0, total: 0 };
   #revision = 0;
   #publishedAt = 0;
+  #resume = () => {};
 
   subscribe(listener: (state: CaseState) => unknown): void {
     this.#listener = listener;
@@ -77,6 +88,11 @@ export class CaseHost {
   cancel(): void {
     this.#opening.abort();
     this.#opening = new AbortController();
+  }
+
+  /** The page has drawn its first rows. */
+  resume(): void {
+    this.#resume();
   }
 
   async setTrust(trust: Trust): Promise<void> {
@@ -102,6 +118,15 @@ export class CaseHost {
       this.#openings--;
       await this.#publish(false);
     }
+  }
+
+  /** Reading keeps three threads busy. On a small machine they would starve the page just as it has most to draw. */
+  async #letPageDraw(): Promise<void> {
+    if (this.#progress.total < LONG_OPENING) return;
+    await new Promise<void>((resolve) => {
+      this.#resume = resolve;
+      setTimeout(resolve, LONGEST_DRAWING_MS);
+    });
   }
 
   #advance(bytes: number): void {

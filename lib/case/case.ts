@@ -32,6 +32,8 @@ export interface CaseOptions {
   capacity?: number;
   /** Called whenever queries or verdicts may give another answer. */
   onChange?(): void;
+  /** Reading waits for this, once the case's first rows are on their way to the database. */
+  afterFirstRows?(): Promise<void>;
 }
 
 /** One log, bundle or set of transcripts in a case. */
@@ -79,6 +81,7 @@ export class Case {
     rows = true,
     capacity = CASE_CAPACITY,
     onChange = () => {},
+    afterFirstRows,
   }: CaseOptions) {
     this.sha256 = sha256;
     this.#pool = pool;
@@ -89,7 +92,7 @@ export class Case {
       await started.run(CREATE_TABLES + CREATE_VIEWS);
       return started;
     });
-    this.#index = new EventIndex(this.database, () => this.invalidate(), rows);
+    this.#index = new EventIndex(this.database, () => this.invalidate(), rows, afterFirstRows);
     this.#capacity = rows ? capacity : Number.POSITIVE_INFINITY;
   }
 

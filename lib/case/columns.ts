@@ -14,6 +14,7 @@ import {
   uint8,
   utf8,
 } from "@uwdata/flechette";
+import { wordsOf } from "../format/bytes.ts";
 import { CborWriter } from "../format/cbor-writer.ts";
 import { TextChunk } from "./text-chunk.ts";
 
@@ -36,6 +37,7 @@ const ARROW_TYPES = {
 export type SqlType = keyof typeof ARROW_TYPES;
 
 const EMPTY = new Uint8Array(0);
+const LONGEST_LOOPED = 128;
 
 const bitAt = (bits: Uint8Array, row: number) => ((bits[row >> 3] as number) >> (row & 7)) & 1;
 
@@ -47,6 +49,8 @@ export class ColumnBuilder {
   readonly #words: Int32Array;
   readonly #bytes: Uint8Array;
   readonly #doubles: Float64Array;
+  #viewed: Uint8Array = EMPTY;
+  #view: DataView = new DataView(EMPTY.buffer);
   #present = 0;
   /** The rows whose end offset has been written. */
   #ended = 0;
@@ -62,8 +66,23 @@ export class ColumnBuilder {
     this.#doubles = new Float64Array(buffer);
   }
 
-  setBytes(row: number, bytes: Uint8Array, start: number, end: number): void {
-    this.data.raw(bytes, start, end);
+  setBytes(row: number, bytes: Uint8Array): void {
+    this.data.raw(bytes);
+    this.endBytes(row);
+  }
+
+  /** From a window of the file. Such copies are a third of the work of opening, so they go four bytes at a time. */
+  setSlice(row: number, window: Uint8Array, start: number, end: number): void {
+    const { data } = this;
+    if (end - start > LONGEST_LOOPED || end + 4 > window.length) data.raw(window, start, end);
+    else {
+      const at = data.reserve(end - start + 4) - start;
+      if (data.buffer !== this.#viewed) [this.#viewed, this.#view] = [data.buffer, new DataView(data.buffer.buffer)];
+      const from = wordsOf(window);
+      const to = this.#view;
+      for (let i = start; i < end; i += 4) to.setInt32(at + i, from.getInt32(i, true), true);
+      data.length -= 4;
+    }
     this.endBytes(row);
   }
 

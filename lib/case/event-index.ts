@@ -1,7 +1,6 @@
 import { type BlobContent, FieldScan, Form } from "../format/body-scan.ts";
 import { BodyKey, fieldOf } from "../format/fields.ts";
 import { Kind } from "../format/frame.ts";
-import { HASH_SIZE } from "../format/sha256.ts";
 import { millisecondsOf } from "../format/time.ts";
 import type { Database } from "../query/database.ts";
 import type { BodyState } from "../verify/contents.ts";
@@ -85,6 +84,7 @@ export class EventIndex {
     database: Promise<Database>,
     onRows: () => void,
     private readonly fillsTables: boolean,
+    private readonly afterFirstRows?: () => Promise<void>,
   ) {
     this.#loader = new Loader(database, onRows);
     this.#contexts.column("context").setInteger(this.#contexts.addRow(), 0);
@@ -102,7 +102,7 @@ export class EventIndex {
     const [number, owner, content] = this.#blobs.columns as [ColumnBuilder, ColumnBuilder, ColumnBuilder];
     number.setInteger(row, blob.id);
     owner.setInteger(row, log);
-    content.setBytes(row, bytes, start, end);
+    content.setSlice(row, bytes, start, end);
   }
 
   addContext(log: number, { bytes, start, end }: BlobContent): IndexedBlob {
@@ -140,10 +140,10 @@ export class EventIndex {
     );
     // A transcript's working copy has no clock, and says 0.
     if (event.recordedAt > 0) columns.recordedAt.setTime(row, millisecondsOf(event.recordedAt));
-    columns.hash.setBytes(row, event.hash, 0, HASH_SIZE);
+    columns.hash.setBytes(row, event.hash);
     if (pending) {
       columns.pendingSeq.setBigInteger(row, pending.seq);
-      columns.pendingHash.setBytes(row, pending.hash, 0, HASH_SIZE);
+      columns.pendingHash.setBytes(row, pending.hash);
     }
     const [given, content] = [blobFor(event, ARGUMENTS), blobFor(event, event.kind === Kind.message ? TEXT : OUTPUT)];
     if (given) columns.argumentsBlob.setInteger(row, given.id);
@@ -162,6 +162,7 @@ export class EventIndex {
     const heavy = this.#events.bytes + this.#blobs.bytes > MOST_WAITING_BYTES;
     if (first || heavy || this.#events.hasFullBatch)
       await this.#loader.send(this.#take(first || heavy), this.#superseded.splice(0), first);
+    if (first) await this.afterFirstRows?.();
   }
 
   async flush(): Promise<void> {

@@ -39,13 +39,11 @@ export class FieldColumns {
       switch (this.#fills[key]) {
         case Fill.text:
           if (scan.form[key] !== Form.blob)
-            column.setBytes(row, scan.bytes, scan.start[key] as number, scan.end[key] as number);
+            column.setSlice(row, scan.bytes, scan.start[key] as number, scan.end[key] as number);
           break;
-        case Fill.choice: {
-          const choice = this.#choices[key]?.[scan.number[key] as number] as Uint8Array;
-          column.setBytes(row, choice, 0, choice.length);
+        case Fill.choice:
+          column.setBytes(row, this.#choices[key]?.[scan.number[key] as number] as Uint8Array);
           break;
-        }
         case Fill.integer:
           column.setBigInteger(row, scan.number[key] as number);
           break;
@@ -60,7 +58,7 @@ export class FieldColumns {
           break;
         case Fill.hashes: {
           const [digest, end] = [this.#digests[key], scan.end[key] as number];
-          if (digest && isLoneDigest(scan, key)) digest.setBytes(row, scan.bytes, end - HASH_SIZE, end);
+          if (digest && isLoneDigest(scan, key)) digest.setSlice(row, scan.bytes, end - HASH_SIZE, end);
           else fillHashes(column, row, scan, key);
         }
       }

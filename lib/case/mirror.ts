@@ -1,5 +1,5 @@
 import { BODY_FIELDS } from "../format/fields.ts";
-import type { TableBuilder } from "./columns.ts";
+import type { ColumnBuilder, TableBuilder } from "./columns.ts";
 import { resized } from "./resized.ts";
 import { RowSet } from "./row-set.ts";
 import type { TextChunk } from "./text-chunk.ts";
@@ -69,7 +69,7 @@ export class Mirror {
     this.#reserve(ids.reduce((most, id) => Math.max(most, id + 1), this.size));
     scatter(table.column("time").numbers(count), 0, ids, this.times);
     for (const name of NUMBERS) this.#store(name, table.column(name).numbers(count), 1, ids);
-    for (const name of LABELS) this.#store(name, this.#code(name, table.column(name).texts(count), count), 0, ids);
+    for (const name of LABELS) this.#store(name, this.#code(name, table.column(name), count), 0, ids);
 
     const filled = table.columns.filter(({ isEmpty }) => !isEmpty);
     for (const { name } of filled) this.filled.add(name);
@@ -102,9 +102,11 @@ export class Mirror {
     }
   }
 
-  #code(name: string, texts: TextChunk, rows: number): Float64Array {
+  #code(name: string, column: ColumnBuilder, rows: number): Float64Array {
     const known = this.labels.get(name) as Map<string | null, number>;
     const codes = new Float64Array(rows);
+    if (column.isEmpty) return codes;
+    const texts = column.texts(rows);
     for (let row = 0; row < rows; row++) {
       const label = texts.at(row);
       codes[row] = known.get(label) ?? known.set(label, known.size).size - 1;
@@ -129,7 +131,7 @@ export class Mirror {
 }
 
 function overflows(values: Float64Array, shift: number): boolean {
-  for (const value of values) if (value + shift > 0xffff) return true;
+  for (let row = 0; row < values.length; row++) if ((values[row] as number) + shift > 0xffff) return true;
   return false;
 }
 

@@ -41,6 +41,16 @@ export function sameBytes(a: Uint8Array, aAt: number, b: Uint8Array, bAt: number
 
 /** For short runs a loop beats `set`, which needs a `subarray` to be allocated first. */
 export function copyBytes(from: Uint8Array, start: number, end: number, to: Uint8Array, at: number): void {
-  if (end - start > 48) to.set(from.subarray(start, end), at);
+  if (end - start > 16 && end - start === from.length) to.set(from, at);
+  else if (end - start > 48) to.set(from.subarray(start, end), at);
   else for (let i = start, j = at; i < end; i++, j++) to[j] = from[i] as number;
+}
+
+let viewed: Uint8Array | undefined;
+let view: DataView = new DataView(new ArrayBuffer(0));
+
+/** For reading four bytes at a time. A scan stays in one window for thousands of events, so the last view is kept. */
+export function wordsOf(bytes: Uint8Array): DataView {
+  if (bytes !== viewed) [viewed, view] = [bytes, new DataView(bytes.buffer, bytes.byteOffset, bytes.length)];
+  return view;
 }

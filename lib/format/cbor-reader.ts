@@ -1,3 +1,4 @@
+import { wordsOf } from "./bytes.ts";
 import {
   ARRAY,
   BYTES,
@@ -149,9 +150,12 @@ const strictDecoder = new TextDecoder("utf-8", { fatal: true });
 function isUtf8(bytes: Uint8Array, start: number, end: number): boolean {
   // Most strings are short and ASCII, and a loop settles those for less than the call costs.
   if (end - start < 512) {
+    const words = wordsOf(bytes);
     let seen = 0;
-    for (let i = start; i < end; i++) seen |= bytes[i] as number;
-    if (seen < 0x80) return true;
+    let at = start;
+    for (; at + 4 <= end; at += 4) seen |= words.getInt32(at, true);
+    for (; at < end; at++) seen |= bytes[at] as number;
+    if ((seen & 0x80808080) === 0) return true;
   }
   try {
     strictDecoder.decode(bytes.subarray(start, end));
