@@ -4,7 +4,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { build } from "esbuild";
 
 const SOURCES = [
@@ -75,14 +75,29 @@ async function buildNode() {
   await buildHook({ ...common, format: "cjs", define: { "import.meta.url": "__filename" } });
 }
 
+const STAND_INS = resolve("lib/cli/hook-stand-ins.ts");
+
+const standIns = {
+  name: "stand-ins",
+  setup: (plugin) =>
+    plugin.onResolve(
+      { filter: /^(node:(process|module)|@noble\/hashes\/sha3\.js|\.\/encryption\.ts)$/ },
+      ({ importer }) => (importer === STAND_INS ? undefined : { path: STAND_INS }),
+    ),
+};
+
 /** See lib/cli/bin.ts, which names the hook's compile cache by the first line. */
 async function buildHook(options) {
   await build({ ...options, entryPoints: ["lib/cli/bin.ts"], outfile: "dist/afr.cjs" });
   const { outputFiles } = await build({
     ...options,
     entryPoints: ["lib/cli/hook-main.ts"],
-    inject: ["lib/cli/hook-crypto.ts"],
-    minifyWhitespace: true,
+    inject: [STAND_INS],
+    minify: true,
+    plugins: [standIns],
+    // The script's value is a function, which runs the hook.
+    banner: { js: "(function (require, __filename) { const module = {};" },
+    footer: { js: "return module.exports.result; })" },
     write: false,
   });
   const { text } = outputFiles[0];

@@ -5,8 +5,8 @@ import { LogFile } from "../../lib/record/store/log-file.ts";
 import { afrEnvironment, type Bench, benchKey, run, type Suite, time } from "../harness.ts";
 import { workload } from "../workload.ts";
 
-/** Two of a hook's epochs, so that the calls that seal, and those far from a seal, are among them. */
-const ROUNDS = 64;
+/** Four of a hook's epochs, so that the calls that seal, and those far from a seal, are among them. */
+const ROUNDS = 128;
 const MOST_TIMES_NODE = 1.5;
 
 function fillConversation(bench: Bench, session: string): void {

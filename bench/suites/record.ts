@@ -5,12 +5,16 @@ import { AuditLogger } from "@microsoft/agent-governance-sdk";
 import pino from "pino";
 import { type Json, Recorder } from "provenrail";
 import type { Action } from "../../lib/format/event.ts";
+import { HASH_SIZE } from "../../lib/format/sha256.ts";
+import { nodeSha256 } from "../../lib/platform/node.ts";
+import { nodeSigner } from "../../lib/platform/node-signer.ts";
 import { packagePath } from "../../lib/platform/package.ts";
 import { type Bench, benchKey, type Suite, time } from "../harness.ts";
 import { workload } from "../workload.ts";
 
 /** Also the most that AuditLogger keeps by default. Past it, each `log` copies all its entries. */
 const BATCH = 10_000;
+const EPOCH_SIZE = 100;
 const MOST_EVENTS = 300_000;
 /** It signs every event, so it gets fewer. */
 const PROVENRAIL_EVENTS = 5000;
@@ -52,6 +56,26 @@ const auditLogger: Contender = {
       logger.log({ agentId: event.agentId ?? "", action: JSON.stringify(event), decision: "allow" });
   },
 };
+
+/**
+ * What no recorder can go below: the engine's own serialiser, and the hashes and signatures that the format demands,
+ * on inputs of their usual sizes. It checks nothing, masks nothing and writes nothing.
+ */
+function floor(): Contender {
+  const signer = nodeSigner(benchKey);
+  const [body, record, node, digest] = [300, 120, 65, HASH_SIZE].map((size) => new Uint8Array(size)) as Bytes;
+  return {
+    take(events) {
+      for (const [i, event] of events.entries()) {
+        JSON.stringify(event);
+        for (const input of [body, record, node]) nodeSha256.into(input, digest, 0);
+        if (i % EPOCH_SIZE === 0) signer.sign(digest);
+      }
+    },
+  };
+}
+
+type Bytes = [Uint8Array, Uint8Array, Uint8Array, Uint8Array];
 
 /** µs per event, the closing flush included. They take turns, so that a busy moment of the machine falls on all. */
 async function race(contenders: Contender[], count: number): Promise<number[]> {
@@ -109,10 +133,15 @@ const suite: Suite = async (bench) => {
     end: recorder.close,
   };
   const pinos = [0, 8192].map((minLength) => pinoTo(join(bench.folder, `pino-${minLength}.jsonl`), minLength));
-  const [ours = 0, audit = 0, plain = 0, buffered = 0] = await race([own, auditLogger, ...pinos], count);
+  const [ours = 0, audit = 0, least = 0, plain = 0, buffered = 0] = await race(
+    [own, auditLogger, floor(), ...pinos],
+    count,
+  );
 
   const row = { job: "record: masked, sealed, to a file", unit: "µs/event", ours } as const;
   bench.report({ ...row, peer: { name: "AuditLogger, in memory", value: audit }, goal: 2 });
+  const bound = "… its floor: JSON.stringify, three hashes, and a signature for each 100";
+  bench.report({ ...row, job: bound, ours: least, peer: { name: "AuditLogger, in memory", value: audit } });
   const signed = await provenrail(Math.min(count, PROVENRAIL_EVENTS));
   bench.report({ ...row, peer: { name: "provenrail, in memory", value: signed }, goal: 2 });
   bench.report({ ...row, peer: { name: "pino", value: plain }, goal: 1 });

@@ -11,6 +11,8 @@ for (const field of FIELDS) {
   ((field.section ? TOP.get(field.section) : TOP) as Lookup).set(field.name, field);
 }
 
+const isNotText = (value: unknown) => typeof value !== "string";
+
 const [TOOL, SPEAKER, TEXT] = [fieldOf("tool"), fieldOf("speaker"), fieldOf("text")];
 
 /** Sorts an event's values into the slots of its body and its context. One object is filled again for each event. */
@@ -23,8 +25,8 @@ export class EventParts {
   extra: Record<string, unknown> | undefined;
 
   split(event: unknown): this {
-    this.body.fill(undefined);
-    this.context.fill(undefined);
+    clear(this.body);
+    clear(this.context);
     this.extra = undefined;
     if (!isObject(event)) throw new AfrError("An event must be an object.");
     const isAction = event.intent !== undefined;
@@ -76,6 +78,11 @@ export class EventParts {
   }
 }
 
+/** `fill` is a call into the runtime, which costs more than these few slots do. */
+function clear(slots: unknown[]): void {
+  for (let i = 0; i < slots.length; i++) slots[i] = undefined;
+}
+
 /** Whether a value has its field's type. One that does not is kept with the unknown keys, and is NULL in SQL. */
 export function fits(field: Field, value: unknown): boolean {
   switch (field.type) {
@@ -95,6 +102,6 @@ export function fits(field: Field, value: unknown): boolean {
     case "time":
       return typeof value === "string" || Number.isFinite(value);
     case "hashes":
-      return Array.isArray(value) && value.findIndex((item) => typeof item !== "string") === -1;
+      return Array.isArray(value) && value.findIndex(isNotText) === -1;
   }
 }

@@ -1,14 +1,19 @@
 // Controls, bidirectional overrides, and characters that take no room: all can make text read as something else.
-const HIDDEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
+// A function, since making the expression loads Unicode's tables, and a hook seldom prints.
+const hidden = () => /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
 
 /** Shows hidden characters as `⟨U+202E⟩`. Line feeds and tabs stay as they are. */
 export function visible(text: string): string {
-  return text.replace(HIDDEN, (character) => (character === "\n" || character === "\t" ? character : label(character)));
+  return text.replace(hidden(), (character) =>
+    character === "\n" || character === "\t" ? character : label(character),
+  );
 }
 
 /** The same, for places where a line feed in hostile text could pass for a line of our own. */
 export function visibleLine(text: string): string {
-  return text.replace(HIDDEN, (character) => (character === "\n" ? "↵" : character === "\t" ? "⇥" : label(character)));
+  return text.replace(hidden(), (character) =>
+    character === "\n" ? "↵" : character === "\t" ? "⇥" : label(character),
+  );
 }
 
 function label(character: string): string {

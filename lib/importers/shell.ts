@@ -3,11 +3,11 @@ import { objectOf, stringOf, type Value } from "./values.ts";
 
 /** Editors also take a `command`, such as `create`, so the tool's name has to say that it is a shell. */
 const SHELL_TOOL =
-  /(?:^|[_.])(?:bash|sh|shell|powershell|terminal|(?:exec|execute|run|bash|shell|terminal)_(?:command|cmd)|container\.exec)$/i;
+  /(?:^|[_.])(?:bash|sh|shell|powershell|terminal|(?:exec|execute|run|bash|shell|terminal)_(?:command|cmd)|container\.exec)$/;
 
 /** The command line that a call hands to a shell, if it is that kind of call. */
 export function shellCommand(tool: string, given: Value): string | undefined {
-  if (!SHELL_TOOL.test(tool)) return undefined;
+  if (!SHELL_TOOL.test(tool.toLowerCase())) return undefined;
   const { command, cmd, keystrokes } = objectOf(given);
   const line = command ?? cmd ?? keystrokes;
   return Array.isArray(line) ? fromWords(line.map((word) => stringOf(word) ?? "")) : stringOf(line);

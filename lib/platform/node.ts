@@ -1,5 +1,7 @@
-import { createHash, createHmac, hash, hkdfSync } from "node:crypto";
+import { createHash, createHmac, hash } from "node:crypto";
 import { HASH_SIZE, type Sha256 } from "../format/sha256.ts";
+
+const hmac = (key: Uint8Array, data: Uint8Array | string) => createHmac("sha256", key).update(data).digest();
 
 export const nodeSha256: Sha256 = {
   into(data, out, at) {
@@ -9,7 +11,8 @@ export const nodeSha256: Sha256 = {
   },
   stream: async () => createHash("sha256"),
   derivedMac(secret, salt, info) {
-    const key = new Uint8Array(hkdfSync("sha256", secret, salt, info, HASH_SIZE));
-    return (data) => createHmac("sha256", key).update(data).digest();
+    // HKDF's two steps, for one block of output (RFC 5869 §2). `hkdfSync` takes ten times as long at its first call.
+    const key = hmac(hmac(salt, secret), `${info}\x01`);
+    return (data) => hmac(key, data);
   },
 };

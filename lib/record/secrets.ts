@@ -1,16 +1,22 @@
 // The shapes of credentials, and one pass that finds them. No pattern can backtrack over more than a bounded stretch.
 
+/** Making an expression takes longer than most texts take to scan, and a hook meets few of them. */
+function lazyPattern(source: string, flags: string): () => RegExp {
+  let pattern: RegExp | undefined;
+  return () => (pattern ??= new RegExp(source, flags));
+}
+
 interface Shape {
-  /** A match starts `lead` characters before one of these, in any letter case. Only the first three letters count. */
+  /** A match starts `lead` characters before one of these, in any letter case. None is the start of another. */
   triggers: string[];
   lead?: number;
   /** Its one group is the secret, and ends the match. */
-  pattern: RegExp;
+  pattern: () => RegExp;
 }
 
 const shape = (triggers: string, source: string, flags = ""): Shape => ({
   triggers: triggers.split(" "),
-  pattern: new RegExp(source, `y${flags}`),
+  pattern: lazyPattern(source, `y${flags}`),
 });
 
 /** Prefixes that issuers put on their keys so that scanners can find them, each with what follows it. */
@@ -48,7 +54,7 @@ const PRIVATE_KEY: Shape = {
   lead: 4,
 };
 
-const NAMES = "password secret token key";
+const NAMES = "passw passp secret token key";
 const NAME =
   "(?:pass(?:word|wd|phrase)|secret|token|(?<=(?:api|access|secret|private|signing|payer|master|account)[_-]?)key)";
 /** A cursor into a list is named like a credential, and is none. */
@@ -66,7 +72,7 @@ const SHAPES: Shape[] = [
   PRIVATE_KEY,
   ...API_KEYS,
   WEB_TOKEN,
-  shape("hooks", String.raw`hooks\.slack\.com/services/\w{5,20}/\w{5,20}/(\w{16,})`),
+  shape("hooks.slack", String.raw`hooks\.slack\.com/services/\w{5,20}/\w{5,20}/(\w{16,})`),
   shape(
     "authorization",
     `authorization(?:${QUOTE})? {0,4}[:=] {0,4}(?:${QUOTE})?(?:bearer|basic|token) {1,4}(${BEARER}{6,})`,
@@ -88,46 +94,60 @@ const SHAPES: Shape[] = [
   shape(NAMES, String.raw`(?<=(?:--|[?&;])[\w-]{0,24})${OWN_NAME}=${LITERAL}(${BARE}{4,})`, "i"),
   shape(NAMES, String.raw`${OWN_NAME}${IS}(?=${VALUE}{0,40}\d${VALUE}{0,40}\d)(${VALUE}{16,4096})${VALUE_END}`, "i"),
   shape(
-    "password",
+    "passw passp",
     String.raw`pass(?:word|wd|phrase)${IS}(?!Uint8)(?=${VALUE}{0,40}\d)(${VALUE}{6,200})${VALUE_END}`,
     "i",
   ),
 ];
 
 /** Three characters in 15 bits, with letter case folded. Others collide with them, which costs only a failed match. */
-const roll = (gram: number, code: number) => ((gram << 5) | (code & 31)) & 0x7fff;
+const gramAt = (text: string, at: number) =>
+  ((text.charCodeAt(at) & 31) << 10) | ((text.charCodeAt(at + 1) & 31) << 5) | (text.charCodeAt(at + 2) & 31);
 
-const CANDIDATES: Shape[][] = [[]];
-const CANDIDATES_BY_GRAM = new Uint8Array(1 << 15);
-for (const candidate of SHAPES) {
-  for (const gram of new Set(
-    candidate.triggers.map((trigger) => [0, 1, 2].reduce((sum, i) => roll(sum, trigger.charCodeAt(i)), 0)),
-  )) {
-    CANDIDATES_BY_GRAM[gram] ||= CANDIDATES.push([]) - 1;
-    CANDIDATES[CANDIDATES_BY_GRAM[gram] as number]?.push(candidate);
-  }
+const SHAPES_BY_TRIGGER = new Map<string, Shape[]>();
+for (const shape of SHAPES)
+  for (const trigger of shape.triggers)
+    if (!SHAPES_BY_TRIGGER.get(trigger)?.push(shape)) SHAPES_BY_TRIGGER.set(trigger, [shape]);
+
+const TRIGGERS: string[][] = [[]];
+const TRIGGERS_BY_GRAM = new Uint8Array(1 << 15);
+for (const trigger of SHAPES_BY_TRIGGER.keys()) {
+  const gram = gramAt(trigger, 0);
+  TRIGGERS_BY_GRAM[gram] ||= TRIGGERS.push([]) - 1;
+  TRIGGERS[TRIGGERS_BY_GRAM[gram] as number]?.push(trigger);
 }
 
 /**
- * Replaces each credential in `text`. A table lookup for each character picks the few places worth a regular expression,
- * which is several times faster than one expression for all the shapes.
+ * The next trigger, and where it starts. A table lookup for each character picks the few places worth a regular
+ * expression, which is several times faster than one expression for all the shapes.
  */
+function nextTrigger(text: string, from: number): { at: number; trigger: string } | undefined {
+  for (let i = from, gram = 0; i < text.length; i++) {
+    gram = ((gram << 5) | (text.charCodeAt(i) & 31)) & 0x7fff;
+    if (TRIGGERS_BY_GRAM[gram] === 0 || i - 2 < from) continue;
+    for (const trigger of TRIGGERS[TRIGGERS_BY_GRAM[gram] as number] as string[]) {
+      let same = 3;
+      while (same < trigger.length && ((text.charCodeAt(i - 2 + same) ^ trigger.charCodeAt(same)) & 31) === 0) same++;
+      if (same === trigger.length) return { at: i - 2, trigger };
+    }
+  }
+  return undefined;
+}
+
+/** Replaces each credential in `text`. */
 export function replaceSecrets(text: string, replacement: (secret: string) => string): string {
   let result = "";
   let copied = 0;
-  for (let i = 0, gram = 0; i < text.length; i++) {
-    gram = roll(gram, text.charCodeAt(i));
-    const candidates = CANDIDATES_BY_GRAM[gram] as number;
-    if (candidates === 0 || i - 2 < copied) continue;
-    for (const { pattern, lead = 0 } of CANDIDATES[candidates] as Shape[]) {
-      pattern.lastIndex = Math.max(copied, i - 2 - lead);
+  for (let next = nextTrigger(text, 0); next; next = nextTrigger(text, Math.max(next.at + 1, copied))) {
+    for (const shape of SHAPES_BY_TRIGGER.get(next.trigger) as Shape[]) {
+      const pattern = shape.pattern();
+      pattern.lastIndex = Math.max(copied, next.at - (shape.lead ?? 0));
       const secret = pattern.exec(text)?.[1];
       if (secret === undefined) continue;
       // Read first, because `replacement` may use the same expression.
       const end = pattern.lastIndex;
       result += text.slice(copied, end - secret.length) + replacement(secret);
       copied = end;
-      i = copied - 1;
       break;
     }
   }
@@ -137,18 +157,18 @@ export function replaceSecrets(text: string, replacement: (secret: string) => st
 /** By the secret alone, so that its mask is the same wherever it was found. */
 export function kindOf(secret: string): string {
   const is = ({ pattern }: Shape) => {
-    pattern.lastIndex = 0;
-    return pattern.test(secret);
+    pattern().lastIndex = 0;
+    return pattern().test(secret);
   };
   return is(PRIVATE_KEY) ? "private-key" : API_KEYS.some(is) ? "api-key" : is(WEB_TOKEN) ? "token" : "secret";
 }
 
-const SECRET_KEY = new RegExp(`(?:${OWN_NAME}|(authorization))$`, "i");
-const SECRET_VALUE = new RegExp(String.raw`^${LITERAL}(\S{6,})$`);
-const CREDENTIALS = new RegExp(String.raw`^(?:(?:bearer|basic|token) +|(?=\S*\d))${LITERAL}(\S{6,})$`, "i");
+const SECRET_KEY = lazyPattern(`(?:${OWN_NAME}|(authorization))$`, "i");
+const SECRET_VALUE = lazyPattern(String.raw`^${LITERAL}(\S{6,})$`, "");
+const CREDENTIALS = lazyPattern(String.raw`^(?:(?:bearer|basic|token) +|(?=\S*\d))${LITERAL}(\S{6,})$`, "i");
 
 /** The secret that ends an object's value, if its key says that there is one and it is no prose or placeholder. */
 export function secretUnder(key: string, value: string): string | undefined {
-  const named = SECRET_KEY.exec(key);
-  return named ? (named[1] ? CREDENTIALS : SECRET_VALUE).exec(value)?.[1] : undefined;
+  const named = nextTrigger(key, 0) && SECRET_KEY().exec(key);
+  return named ? (named[1] ? CREDENTIALS : SECRET_VALUE)().exec(value)?.[1] : undefined;
 }

@@ -16,6 +16,6 @@ export default defineCommand({
     }
     if (action !== undefined) throw new AfrError(`"afr hook" takes install or uninstall, not "${operands.join(" ")}".`);
 
-    return runHook(options);
+    return (await runHook(options)).exitCode;
   },
 });

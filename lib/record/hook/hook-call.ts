@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Action, AgentEvent } from "../../format/event.ts";
-import type { JsonObject } from "../../format/json.ts";
+import { type JsonObject, stringifyJson } from "../../format/json.ts";
 import { voicesOf } from "../../importers/formats/claude-code-wording.ts";
 import { shellCommand } from "../../importers/shell.ts";
 import { numberOf, objectOf, stringOf } from "../../importers/values.ts";
@@ -20,6 +20,9 @@ const ASKED = {
   verdict: "ESCALATE",
   reason: "Claude Code asked for permission. A hook is not told whether a person or another hook answered.",
 } as const;
+
+/** Nearly always the texts are the same too, which spares loading Node's comparisons. */
+const isSame = (a: unknown, b: unknown) => stringifyJson([a]) === stringifyJson([b]) || isDeepStrictEqual(a, b);
 
 /** Turns one hook's input into events. */
 export class HookCall {
@@ -71,7 +74,7 @@ export class HookCall {
       .filter((call) => call.agentId === this.#agentId && call.toolName === toolName && !call.asked);
     // Another hook may have rewritten the input since, and then only a lone candidate is certain.
     const call =
-      candidates.find((open) => isDeepStrictEqual(open.toolArguments, toolArguments)) ??
+      candidates.find((open) => isSame(open.toolArguments, toolArguments)) ??
       (candidates.length === 1 ? candidates[0] : undefined);
     this.#append(permissionRequest({ callId: call?.callId, toolName, toolArguments }));
     if (call) this.memory.set("call", call.callId, { ...call, asked: true });
@@ -81,7 +84,7 @@ export class HookCall {
     const ran = this.#intent;
     const open = this.memory.takeCall(stringOf(this.input.tool_use_id) ?? "");
     const action = this.#action(ran, open?.at);
-    if (open && !isDeepStrictEqual(open.toolArguments, ran.toolArguments)) {
+    if (open && !isSame(open.toolArguments, ran.toolArguments)) {
       action.intent = { ...ran, toolArguments: open.toolArguments };
       action.execution = { ...action.execution, rawParams: ran.toolArguments };
     }

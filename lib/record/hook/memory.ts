@@ -1,6 +1,8 @@
-import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, createHmac } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { concatBytes } from "@noble/hashes/utils.js";
+import { textOf } from "../../format/bytes.ts";
 import type { DelegationProvenance } from "../../format/event.ts";
 import { type Json, parseJson, stringifyJson } from "../../format/json.ts";
 import { homePath } from "../../platform/home.ts";
@@ -23,6 +25,7 @@ interface Kinds {
   call: OpenCall;
   /** By the sub-agent's id. */
   agent: DelegationProvenance;
+  address: number[];
 }
 
 const CIPHER = "aes-256-gcm";
@@ -47,11 +50,11 @@ export class HookMemory {
   }
 
   set<Kind extends keyof Kinds>(kind: Kind, id: string, item: Kinds[Kind]): void {
-    const nonce = randomBytes(NONCE_SIZE);
+    const nonce = crypto.getRandomValues(new Uint8Array(NONCE_SIZE));
     const cipher = createCipheriv(CIPHER, this.#key, nonce);
     const sealed = [nonce, cipher.update(stringifyJson(item)), cipher.final(), cipher.getAuthTag()];
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    writeFileSync(this.#path(kind, id), Buffer.concat(sealed), { mode: 0o600 });
+    writeFileSync(this.#path(kind, id), concatBytes(...sealed), { mode: 0o600 });
   }
 
   takeCall(id: string): OpenCall | undefined {
@@ -79,11 +82,11 @@ export class HookMemory {
   /** What is missing, cut short or changed is simply not known. The log holds the pending event in any case. */
   #read<Item>(path: string): Item | undefined {
     try {
-      const bytes = readFileSync(path);
+      const bytes = new Uint8Array(readFileSync(path));
       const decipher = createDecipheriv(CIPHER, this.#key, bytes.subarray(0, NONCE_SIZE), { authTagLength: TAG_SIZE });
       decipher.setAuthTag(bytes.subarray(-TAG_SIZE));
-      const plain = Buffer.concat([decipher.update(bytes.subarray(NONCE_SIZE, -TAG_SIZE)), decipher.final()]);
-      return parseJson(plain.toString()) as Item;
+      const plain = concatBytes(decipher.update(bytes.subarray(NONCE_SIZE, -TAG_SIZE)), decipher.final());
+      return parseJson(textOf(plain)) as Item;
     } catch {
       return undefined;
     }

@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { basename } from "node:path";
 import { AfrError } from "../../format/error.ts";
 import type { JsonObject } from "../../format/json.ts";
+import type { Signer } from "../../format/signer.ts";
 import { stringOf } from "../../importers/values.ts";
 import { signingKey } from "../../platform/home.ts";
 import { nodeSigner } from "../../platform/node-signer.ts";
@@ -29,7 +30,7 @@ const TRANSCRIPT_START_SIZE = 1 << 18;
 export async function recordHook(input: JsonObject, options: HookOptions): Promise<void> {
   const [event, sessionId] = [stringOf(input.hook_event_name), stringOf(input.session_id)];
   if (!event || !sessionId) throw new AfrError("A hook's input needs `hook_event_name` and `session_id`.");
-  const signer = nodeSigner(signingKey());
+  const signer = rememberedSigner(signingKey());
   const memory = new HookMemory(sessionId, signer.privateKey);
   const file = new LogFile(liveLogPath(sessionId), {
     signer,
@@ -59,6 +60,21 @@ export async function recordHook(input: JsonObject, options: HookOptions): Promi
     file.commit();
   }
   if (PAUSES.includes(event)) await file.sync();
+}
+
+/** A new log names its signer, and working out the address is a tenth of a hook's time. No conversation has this id. */
+function rememberedSigner(privateKey: Uint8Array): Signer {
+  const signer = nodeSigner(privateKey);
+  return {
+    privateKey,
+    sign: signer.sign,
+    get address() {
+      const memory = new HookMemory("", privateKey);
+      const known = memory.get("address", "signer");
+      if (!known) memory.set("address", "signer", [...signer.address]);
+      return known ? Uint8Array.from(known) : signer.address;
+    },
+  };
 }
 
 /** A conversation that is resumed under a new id starts its transcript with rows of the old one. */

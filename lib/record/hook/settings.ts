@@ -12,17 +12,7 @@ import {
 import { AfrError } from "../../format/error.ts";
 import { isObject, type Json } from "../../format/json.ts";
 import { listOf, objectOf } from "../../importers/values.ts";
-
-const TOOL_EVENTS = ["PreToolUse", "PermissionRequest", "PermissionDenied", "PostToolUse", "PostToolUseFailure"];
-const EVENTS = [
-  "SessionStart",
-  "UserPromptSubmit",
-  ...TOOL_EVENTS,
-  "SubagentStart",
-  "SubagentStop",
-  "Stop",
-  "SessionEnd",
-];
+import { HOOK_EVENTS, TOOL_EVENTS } from "./events.ts";
 
 /** A command that ends in `afr hook` and its own options. A longer script that merely calls it is the user's. */
 const OWN_COMMAND =
@@ -40,7 +30,7 @@ export class Settings {
   ) {
     this.#text = text.trim() === "" ? "{}\n" : text;
     const { hooks = {} } = this.#parse();
-    const misfit = isObject(hooks) ? EVENTS.find((event) => !Array.isArray(hooks[event] ?? [])) : "";
+    const misfit = isObject(hooks) ? HOOK_EVENTS.find((event) => !Array.isArray(hooks[event] ?? [])) : "";
     if (misfit !== undefined)
       throw new AfrError(`In ${path}, "hooks${misfit && `.${misfit}`}" has the wrong type. Nothing was changed.`);
   }
@@ -55,13 +45,14 @@ export class Settings {
 
   install(command: string): void {
     const own = this.#own();
-    const wanted = own.length === EVENTS.length && EVENTS.every((event) => own.some((hook) => hook.event === event));
+    const wanted =
+      own.length === HOOK_EVENTS.length && HOOK_EVENTS.every((event) => own.some((hook) => hook.event === event));
     if (wanted) {
       for (const { event, group, index } of own) this.#set(["hooks", event, group, "hooks", index, "command"], command);
       return;
     }
     this.uninstall();
-    for (const event of EVENTS) {
+    for (const event of HOOK_EVENTS) {
       const matcher = TOOL_EVENTS.includes(event) && { matcher: "*" };
       this.#set(["hooks", event, -1], { ...matcher, hooks: [{ type: "command", command }] });
     }

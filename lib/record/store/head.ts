@@ -33,7 +33,8 @@ const SIZE = MAC_AT + HASH_SIZE;
 
 /** Reads and writes heads under a MAC from the signing key, so that only the key's holder can vouch for a tail. */
 export class HeadCodec {
-  readonly #bytes = Buffer.alloc(SIZE);
+  readonly #bytes = new Uint8Array(SIZE);
+  readonly #numbers = new DataView(this.#bytes.buffer, NUMBERS_AT);
   readonly #key: Buffer;
 
   constructor(privateKey: Uint8Array) {
@@ -45,8 +46,8 @@ export class HeadCodec {
     const bytes = this.#bytes;
     if (readSync(file, bytes, 0, SIZE, 0) < SIZE || bytes[0] !== VERSION) return undefined;
     if (!timingSafeEqual(this.#mac(), bytes.subarray(MAC_AT))) return undefined;
-    const hash = (i: number) => new Uint8Array(bytes.subarray(1 + i * HASH_SIZE, 1 + (i + 1) * HASH_SIZE));
-    const number = (i: number) => bytes.readDoubleBE(NUMBERS_AT + 8 * i);
+    const hash = (i: number) => bytes.slice(1 + i * HASH_SIZE, 1 + (i + 1) * HASH_SIZE);
+    const number = (i: number) => this.#numbers.getFloat64(8 * i);
     return {
       logId: hash(0),
       hash: hash(1),
@@ -75,7 +76,7 @@ export class HeadCodec {
     bytes[0] = VERSION;
     for (const [i, hash] of [head.logId, head.hash, head.sealHash].entries()) bytes.set(hash, 1 + i * HASH_SIZE);
     for (const [i, number] of [head.part, head.seq, head.sealAt, head.envelopeAt, Number(head.closed)].entries())
-      bytes.writeDoubleBE(number, NUMBERS_AT + 8 * i);
+      this.#numbers.setFloat64(8 * i, number);
     bytes.set(this.#mac(), MAC_AT);
     writeSync(file, bytes, 0, SIZE, 0);
   }

@@ -1,16 +1,13 @@
 import { closeSync, constants, fstatSync, ftruncateSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { basename } from "node:path";
-import { KeySet } from "../../disclose/key-set.ts";
-import { existingMasterKey, userCipher } from "../../disclose/master-key.ts";
 import { toHex } from "../../format/bytes.ts";
-import { readEnvelope } from "../../format/envelope.ts";
-import { AfrError } from "../../format/error.ts";
 import { Frame } from "../../format/frame.ts";
 import { HEADER_READ_SIZE, type Header, readHeader } from "../../format/header.ts";
 import { sameHash } from "../../format/merkle.ts";
 import { digestOf } from "../../format/sha256.ts";
 import { nodeSha256 as sha256 } from "../../platform/node.ts";
 import { LogWriter, newHeader, type WriterOptions } from "../writer.ts";
+import { requireMasterKey, userCipher } from "./encryption.ts";
 import { FrameFile } from "./frame-file.ts";
 import type { Head, Marks } from "./head.ts";
 import { examine, type Found, mark } from "./reopen.ts";
@@ -79,7 +76,8 @@ export class LogPart {
     this.header = readHeader(frames.read(0, HEADER_READ_SIZE), path, sha256);
     const own = head && sameHash(head.logId, this.header.logId) ? head : undefined;
     const found = examine(path, frames, this.header, options.signer, own);
-    if (found.marks.envelopeAt && !found.closed) this.#requireMasterKey(frames.frameAt(found.marks.envelopeAt));
+    if (found.marks.envelopeAt && !found.closed)
+      requireMasterKey(path, this.header.logId, frames.frameAt(found.marks.envelopeAt));
     this.encrypted = !!options.encrypt || found.marks.envelopeAt > 0;
     this.writer = new LogWriter(writerOptions(), found.state);
     this.writer.closed = found.closed;
@@ -145,14 +143,6 @@ export class LogPart {
     if (vouched < state.seq || lost) writer.adopt(vouched + 1, Math.max(state.seq, vouched + 1));
     if (lost && head) writer.note({ type: "lost", lastSeq: head.seq, hash: toHex(head.hash) });
     if (recovered) writer.note({ type: "recovered", ...recovered });
-  }
-
-  /** Under another master key, no one key would open the whole log. */
-  #requireMasterKey(event: Frame | undefined): void {
-    const [secret, envelope] = [existingMasterKey(), event && readEnvelope(event.content)];
-    const keys = new KeySet(sha256, secret ? [{ scope: "master", secret }] : []);
-    if (event && envelope && keys.decryptBody(envelope, this.header.logId, event.seq) === "locked")
-      throw new AfrError(`Nothing can be added to ${this.path}: it is encrypted under a master key that is not yours.`);
   }
 }
 

@@ -15,8 +15,7 @@ export const partPath = (first: string, part: number): string =>
 /** Earlier parts may have been archived, so this lists the folder and does not count upwards. */
 export function lastPartOf(first: string): number {
   const own = basename(first);
-  return readdirSync(dirname(first)).reduce(
-    (last, name) => (firstPartOf(name) === own ? Math.max(last, Number(PART.exec(name)?.[1] ?? 1)) : last),
-    1,
-  );
+  return readdirSync(dirname(first))
+    .filter((name) => name.includes(".part-") && firstPartOf(name) === own)
+    .reduce((last, name) => Math.max(last, Number(PART.exec(name)?.[1] ?? 1)), 1);
 }
