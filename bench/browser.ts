@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { type Browser, chromium, type Page } from "@playwright/test";
 import { serveDashboard } from "../lib/cli/server.ts";
@@ -23,6 +23,16 @@ const TRACK_CALLS = `
       super.postMessage(message, ...rest);
     }
   };`;
+
+/** Resolves when the worker has had no call to answer, and nothing has shown itself busy, for half a second, with the time until that lull began. */
+export const UNTIL_IDLE = `new Promise((resolve) => {
+  const start = performance.now();
+  let busyAt = start;
+  const timer = setInterval(() => {
+    if (unanswered.size > 0 || document.querySelector('[aria-busy=true], [class*="animate-spin"]')) busyAt = performance.now();
+    else if (performance.now() - busyAt > 500) resolve(busyAt - start, clearInterval(timer));
+  }, 10);
+})`;
 
 export interface Opened {
   firstRows: number;
@@ -49,14 +59,17 @@ export async function withDashboard<Result>(work: (page: Page, browser: Browser)
   }
 }
 
-/** Chooses a file in the page, and gives milliseconds from that moment. */
+/** Chooses a file or a folder in the page, and gives milliseconds from that moment. */
 export async function openInPage(page: Page, path: string): Promise<Opened> {
   // A string, because the script runner's helpers for named functions do not exist in the page.
   await page.evaluate(`
     addEventListener("change", () => performance.mark("chosen"), true);
     window.tasks = [];
     new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });`);
-  await page.locator("input[type=file]:not([webkitdirectory])").first().setInputFiles(path);
+  await page
+    .locator(statSync(path).isDirectory() ? "input[webkitdirectory]" : "input[type=file]:not([webkitdirectory])")
+    .first()
+    .setInputFiles(path);
   await page.waitForFunction(() => performance.getEntriesByName("afr:ready").length > 0, undefined, { polling: 200 });
   const verdict = await page.getByRole("status", { name: "Verdict" }).innerText();
   if (path.endsWith(".afr") && !/^\W*Verified/i.test(verdict))

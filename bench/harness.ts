@@ -5,11 +5,11 @@ import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { build } from "esbuild";
 import { toHex } from "../lib/format/bytes.ts";
+import type { AgentEvent } from "../lib/format/event.ts";
 import { nodeSha256 } from "../lib/platform/node.ts";
 import { nodeSigner } from "../lib/platform/node-signer.ts";
 import { packagePath } from "../lib/platform/package.ts";
 import { LogWriter } from "../lib/record/writer.ts";
-import { workload } from "./workload.ts";
 
 /** One measurement, beside its peer where it has one. Less is better. */
 export interface Row {
@@ -21,7 +21,14 @@ export interface Row {
   goal?: number;
 }
 
+export interface EventSource {
+  name: string;
+  /** The same ones each time. */
+  events(count: number): Generator<AgentEvent>;
+}
+
 export interface Bench {
+  source: EventSource;
   /** The largest number of events to measure at. */
   events: number;
   /** Emptied at the start of each run. */
@@ -62,8 +69,12 @@ export const afr = (bench: Bench, args: string[], codes = [0]): Promise<void> =>
   run(process.execPath, [packagePath("dist/afr.cjs"), ...args], { env: afrEnvironment(bench), codes });
 
 /** Makes a file of the run once, for every suite that wants it. */
-export function fixture({ folder }: Bench, name: string, fill: (write: (data: Uint8Array) => void) => void): string {
-  const path = join(folder, name);
+export function fixture(
+  { folder, source }: Bench,
+  name: string,
+  fill: (write: (data: Uint8Array) => void) => void,
+): string {
+  const path = join(folder, `${source.name}-${name}`);
   if (existsSync(path)) return path;
   mkdirSync(folder, { recursive: true });
   const file = openSync(`${path}.part`, "w");
@@ -77,7 +88,7 @@ export function fixture({ folder }: Bench, name: string, fill: (write: (data: Ui
 export function workloadLog(bench: Bench, events = bench.events): string {
   return fixture(bench, `${events}.afr`, (write) => {
     const writer = LogWriter.create({ sha256: nodeSha256, signer: nodeSigner(benchKey) });
-    for (const event of workload(events)) if (writer.append(event) % 2000 === 0) write(writer.take());
+    for (const event of bench.source.events(events)) if (writer.append(event) % 2000 === 0) write(writer.take());
     writer.close();
     write(writer.take());
   });
@@ -85,7 +96,7 @@ export function workloadLog(bench: Bench, events = bench.events): string {
 
 export function workloadLines(bench: Bench, events = bench.events): string {
   return fixture(bench, `${events}.jsonl`, (write) => {
-    for (const event of workload(events)) write(Buffer.from(`${JSON.stringify(event)}\n`));
+    for (const event of bench.source.events(events)) write(Buffer.from(`${JSON.stringify(event)}\n`));
   });
 }
 

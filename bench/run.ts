@@ -3,7 +3,13 @@ import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { packagePath } from "../lib/platform/package.ts";
+import { corpusSource } from "./corpus.ts";
 import type { Row, Suite } from "./harness.ts";
+import { workload } from "./workload.ts";
+
+/** These suites run again on real events. Those are larger, so a fifth as many make a file of much the same size. */
+const BESIDE_PEERS = ["open", "record", "verify"];
+const CORPUS_SHARE = 5;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -29,7 +35,12 @@ try {
   for (const name of positionals.length > 0 ? positionals : suites) {
     if (!suites.includes(name)) throw new Error(`There is no suite "${name}". There are: ${suites.join(", ")}.`);
     const { default: suite } = (await import(`./suites/${name}.ts`)) as { default: Suite };
-    await suite({ events: Number(values.events), folder, report });
+    const events = Number(values.events);
+    await suite({ source: { name: "workload", events: workload }, events, folder, report });
+    const source = BESIDE_PEERS.includes(name) && (await corpusSource());
+    if (!source) continue;
+    const reportReal = (row: Row) => report({ ...row, job: `real corpus: ${row.job}` });
+    await suite({ source, events: Math.ceil(events / CORPUS_SHARE), folder, report: reportReal });
   }
 } finally {
   rmSync(folder, { recursive: true, force: true });

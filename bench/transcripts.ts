@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { packagePath } from "../lib/platform/package.ts";
 import { workload } from "./workload.ts";
 
@@ -8,7 +8,6 @@ import { workload } from "./workload.ts";
 export type TranscriptText = [path: string, text: string];
 
 const CALLS_PER_SESSION = 100;
-const OUTPUT_LENGTH = 2000;
 
 const lines = (rows: unknown[]) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 const idOf = (seed: string) => hash("sha256", seed).slice(0, 32);
@@ -22,7 +21,7 @@ interface Step {
 }
 
 /** The workload in sessions. Each output is its own stretch of this project's source, as an agent would read it. */
-export function* sessions(calls: number): Generator<{ id: string; steps: Step[] }> {
+function* sessions(calls: number, outputLength: number): Generator<{ id: string; steps: Step[] }> {
   const folder = packagePath("lib/verify");
   const source = readdirSync(folder)
     .map((name) => readFileSync(join(folder, name), "utf8"))
@@ -30,8 +29,8 @@ export function* sessions(calls: number): Generator<{ id: string; steps: Step[] 
   let steps: Step[] = [];
   let count = 0;
   for (const { intent, callId = "", execution } of workload(calls)) {
-    const from = (count++ * 7919) % (source.length - OUTPUT_LENGTH);
-    const output = `${callId}\n${source.slice(from, from + OUTPUT_LENGTH)}`;
+    const from = (count++ * 7919) % (source.length - outputLength);
+    const output = `${callId}\n${source.slice(from, from + outputLength)}`;
     steps.push({
       id: idOf(callId),
       name: intent.toolName,
@@ -146,4 +145,19 @@ export function* repeated(folder: string, bytes: number): Generator<TranscriptTe
       yield [`${mark}/${name}`, text.replace(/\b(toolu_|[\da-f]{8}-)\w{4}/g, `$1${mark}`)];
     }
   }
+}
+
+export function* generated(format: string, calls: number, outputLength: number): Generator<TranscriptText> {
+  for (const { id, steps } of sessions(calls, outputLength)) yield [`${id}.jsonl`, WRITERS[format]?.(id, steps) ?? ""];
+}
+
+/** Returns their size in bytes. */
+export function writeFolder(folder: string, files: Iterable<TranscriptText>): number {
+  let bytes = 0;
+  for (const [name, text] of files) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+    bytes += Buffer.byteLength(text);
+  }
+  return bytes;
 }

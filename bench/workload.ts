@@ -19,6 +19,9 @@ const START = Date.UTC(2027, 0, 1);
 
 const digest = (text: string) => hash("sha256", text);
 
+/** One of those that calls retrieve. */
+export const DOCUMENT = digest("document 7");
+
 type Call = [args: Json, command: string, sample: string];
 
 const TOOLS: Record<string, (service: string, n: number) => Call> = {

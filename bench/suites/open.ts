@@ -2,7 +2,6 @@ import { hash } from "node:crypto";
 import { statSync } from "node:fs";
 import { openInPage, peakMemory, withDashboard } from "../browser.ts";
 import { type Bench, bundled, fixture, type Suite, time, workloadLog } from "../harness.ts";
-import { workload } from "../workload.ts";
 
 const digest = (text: string) => `0x${hash("sha256", text)}`;
 
@@ -17,7 +16,7 @@ function plainLog(bench: Bench): string {
   return fixture(bench, "plain.jsonl", (write) => {
     const leaves: string[] = [];
     let [seq, head] = [0, ""];
-    for (const event of workload(bench.events)) {
+    for (const event of bench.source.events(bench.events)) {
       const record = { seq: ++seq, previous: head, bodyHash: digest(JSON.stringify(event)) };
       head = digest(`${seq}${record.bodyHash}${head}`);
       const root = leaves.push(head) === 100 ? merkleRoot(leaves.splice(0)) : undefined;

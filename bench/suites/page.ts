@@ -1,20 +1,20 @@
-import type { Page } from "@playwright/test";
-import { openInPage, peakMemory, withDashboard } from "../browser.ts";
-import { type Suite, workloadLog } from "../harness.ts";
-
-/** Resolves when the worker has had no call to answer, and nothing has shown itself busy, for half a second, with the time until that lull began. */
-const UNTIL_IDLE = `new Promise((resolve) => {
-  const start = performance.now();
-  let busyAt = start;
-  const timer = setInterval(() => {
-    if (unanswered.size > 0 || document.querySelector('[aria-busy=true], [class*="animate-spin"]')) busyAt = performance.now();
-    else if (performance.now() - busyAt > 500) resolve(busyAt - start, clearInterval(timer));
-  }, 10);
-})`;
+import type { Locator, Page } from "@playwright/test";
+import { QUESTIONS } from "../../lib/query/questions.ts";
+import { openInPage, peakMemory, UNTIL_IDLE, withDashboard } from "../browser.ts";
+import { type Suite, time, workloadLog } from "../harness.ts";
+import { DOCUMENT } from "../workload.ts";
 
 /** Goes there as a link would, and gives the milliseconds until the page has drawn it. */
 function visit(page: Page, place: Record<string, string>): Promise<number> {
   return page.evaluate(`location.hash = ${JSON.stringify(new URLSearchParams(place).toString())}; ${UNTIL_IDLE}`);
+}
+
+/** Presses a button and then what that offers, and gives the milliseconds until the browser is handed the file. */
+function untilSaved(page: Page, button: string, offer: Locator): Promise<number> {
+  return time(async () => {
+    await page.getByRole("button", { name: button }).click();
+    await Promise.all([page.waitForEvent("download"), offer.click()]);
+  });
 }
 
 const SCROLLED_FRAMES = 300;
@@ -64,8 +64,24 @@ export default (async (bench) => {
       ...["delegation", "conversation", "changes", "claims", "integrity", "report"].map(
         (view): (typeof steps)[number] => [view, { view }],
       ),
+      ...QUESTIONS.map(({ name, filter }): (typeof steps)[number] => [
+        `question ${name}`,
+        { view: "events", filter: filter(DOCUMENT) },
+      ]),
     ];
     for (const [job, place] of steps) await report(job, await visit(page, place));
+
+    await visit(page, { view: "events", filter: `seq = ${event}` });
+    await report(
+      "disclose one event",
+      await untilSaved(page, "Disclose…", page.getByRole("button", { name: "Save the bundle" })),
+    );
+    await page.keyboard.press("Escape");
+    await visit(page, { view: "events" });
+    for (const name of ["JSON Lines", "CSV"]) {
+      const item = page.getByRole("menuitem", { name, exact: true });
+      await report(`export every event as ${name}`, await untilSaved(page, "Export the matching events", item));
+    }
     if (process.platform === "linux")
       bench.report({ job: "page: peak memory after all of these", unit: "MB", ours: await peakMemory(browser) });
   });

@@ -1,6 +1,4 @@
 import { execFile } from "node:child_process";
-import { hash } from "node:crypto";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Case } from "../../lib/case/case.ts";
 import { withCase } from "../../lib/cli/with-case.ts";
@@ -8,12 +6,12 @@ import { facetsOf } from "../../lib/query/facets.ts";
 import { parseFilter } from "../../lib/query/filter-parse.ts";
 import { QUESTIONS } from "../../lib/query/questions.ts";
 import { matchingIds } from "../../lib/query/select.ts";
-import { afr, type Bench, type Suite, time, workloadLines, workloadLog } from "../harness.ts";
+import { type Bench, type Suite, time, workloadLines, workloadLog } from "../harness.ts";
+import { DOCUMENT } from "../workload.ts";
 
 const GOAL = 10;
 const RUNS = 5;
-const EXPORTED_EVENTS = 50_000;
-const DOCUMENT = hash("sha256", "document 7");
+const INFERRING = ["retried", "diverged", "destructive", "claims", "alerts"];
 const FACETS = ["agent", "tool", "verdict", "approval", "failed", "environment", "model", "kind", "integrity"];
 
 /** Each filter, with the arguments by which grep finds the same events. */
@@ -85,27 +83,12 @@ const suite: Suite = async (bench) => {
       const ours = await afresh(open, () => matchingIds(open, filter));
       bench.report({ job: `Filter: followed within 5 ${unit}`, unit: "ms", ours, peer, goal: GOAL });
     }
-    // The suites of effects, alerts and claims time what those questions wait for.
-    for (const { name, filter } of QUESTIONS.filter(
-      ({ name }) => !["destructive", "alerts", "claims"].includes(name),
-    )) {
-      const ours = await time(() => matchingIds(open, parseFilter(filter(DOCUMENT))));
-      bench.report({ job: `Question, the first time: ${name}`, unit: "ms", ours });
+    // What a question infers is timed by the suites `page` and `commands`.
+    for (const { name, filter } of QUESTIONS.filter(({ name }) => !INFERRING.includes(name))) {
+      const ours = await afresh(open, () => matchingIds(open, parseFilter(filter(DOCUMENT))));
+      bench.report({ job: `Question: ${name}`, unit: "ms", ours, peer, goal: GOAL });
     }
   });
-
-  const events = Math.min(bench.events, EXPORTED_EVENTS);
-  const log = workloadLog(bench, events);
-  for (const format of ["jsonl", "csv", "parquet"]) {
-    const taken = await time(() =>
-      afr(bench, ["export", log, "--format", format, "-o", join(bench.folder, `export.${format}`)]),
-    );
-    bench.report({
-      job: `afr export --format ${format}, verifying included`,
-      unit: "µs/event",
-      ours: (taken * 1000) / events,
-    });
-  }
 };
 
 export default suite;

@@ -4,13 +4,12 @@ import { pathToFileURL } from "node:url";
 import { AuditLogger } from "@microsoft/agent-governance-sdk";
 import pino from "pino";
 import { type Json, Recorder } from "provenrail";
-import type { Action } from "../../lib/format/event.ts";
+import type { AgentEvent } from "../../lib/format/event.ts";
 import { HASH_SIZE } from "../../lib/format/sha256.ts";
 import { nodeSha256 } from "../../lib/platform/node.ts";
 import { nodeSigner } from "../../lib/platform/node-signer.ts";
 import { packagePath } from "../../lib/platform/package.ts";
 import { type Bench, benchKey, type Suite, time } from "../harness.ts";
-import { workload } from "../workload.ts";
 
 /** Also the most that AuditLogger keeps by default. Past it, each `log` copies all its entries. */
 const BATCH = 10_000;
@@ -20,16 +19,16 @@ const MOST_EVENTS = 300_000;
 const PROVENRAIL_EVENTS = 5000;
 
 interface Contender {
-  take(events: Action[]): void;
+  take(events: AgentEvent[]): void;
   end?(): unknown;
 }
 
 /** The built library, as a user gets it. */
-async function openOurs({ folder }: Bench, name: string) {
+async function openOurs({ folder, source }: Bench, name: string) {
   const library = (await import(
     pathToFileURL(packagePath("dist/index.js")).href
   )) as typeof import("../../lib/index.ts");
-  return library.openRecorder(join(folder, name), { signingKey: benchKey });
+  return library.openRecorder(join(folder, `${source.name}-${name}`), { signingKey: benchKey });
 }
 
 function pinoTo(path: string, minLength: number): Contender {
@@ -58,31 +57,30 @@ const auditLogger: Contender = {
 };
 
 /**
- * What no recorder can go below: the engine's own serialiser, and the hashes and signatures that the format demands,
- * on inputs of their usual sizes. It checks nothing, masks nothing and writes nothing.
+ * The least of recording: the engine's own serialiser, and the hashes and signatures that the format demands, on a
+ * body, a record and a tree's node of the workload's sizes. It checks nothing, masks nothing and writes nothing.
  */
 function floor(): Contender {
   const signer = nodeSigner(benchKey);
-  const [body, record, node, digest] = [300, 120, 65, HASH_SIZE].map((size) => new Uint8Array(size)) as Bytes;
+  const inputs = [300, 120, 65].map((size) => new Uint8Array(size));
+  const digest = new Uint8Array(HASH_SIZE);
   return {
     take(events) {
       for (const [i, event] of events.entries()) {
         JSON.stringify(event);
-        for (const input of [body, record, node]) nodeSha256.into(input, digest, 0);
+        for (const input of inputs) nodeSha256.into(input, digest, 0);
         if (i % EPOCH_SIZE === 0) signer.sign(digest);
       }
     },
   };
 }
 
-type Bytes = [Uint8Array, Uint8Array, Uint8Array, Uint8Array];
-
 /** µs per event, the closing flush included. They take turns, so that a busy moment of the machine falls on all. */
-async function race(contenders: Contender[], count: number): Promise<number[]> {
-  const lanes = contenders.map((contender) => ({ contender, events: workload(count), ms: 0 }));
+async function race(bench: Bench, contenders: Contender[], count: number): Promise<number[]> {
+  const lanes = contenders.map((contender) => ({ contender, events: bench.source.events(count), ms: 0 }));
   for (let done = 0; done < count; done += BATCH) {
     for (const lane of lanes) {
-      const batch = Array.from({ length: Math.min(BATCH, count - done) }, () => lane.events.next().value as Action);
+      const batch = Array.from({ length: Math.min(BATCH, count - done) }, () => lane.events.next().value as AgentEvent);
       lane.ms += await time(() => lane.contender.take(batch));
     }
   }
@@ -90,10 +88,10 @@ async function race(contenders: Contender[], count: number): Promise<number[]> {
   return lanes.map(({ ms }) => (ms * 1000) / count);
 }
 
-async function provenrail(count: number): Promise<number> {
+async function provenrail(bench: Bench, count: number): Promise<number> {
   const recorder = await Recorder.create({ streamId: "bench", captureContent: true, transport: async () => {} });
   await recorder.start();
-  const events = [...workload(count)];
+  const events = [...bench.source.events(count)];
   const ms = await time(async () => {
     for (const event of events) await recorder.record("tool_call", event as unknown as Record<string, Json>);
     await recorder.seal();
@@ -104,7 +102,7 @@ async function provenrail(count: number): Promise<number> {
 /** Each call alone, with the writes and seals that fall inside it. */
 async function latencies(bench: Bench, count: number): Promise<Float64Array> {
   const recorder = await openOurs(bench, "latency.afr");
-  const times = Float64Array.from(workload(count), (event) => {
+  const times = Float64Array.from(bench.source.events(count), (event) => {
     const start = performance.now();
     recorder.record(event);
     return (performance.now() - start) * 1000;
@@ -134,6 +132,7 @@ const suite: Suite = async (bench) => {
   };
   const pinos = [0, 8192].map((minLength) => pinoTo(join(bench.folder, `pino-${minLength}.jsonl`), minLength));
   const [ours = 0, audit = 0, least = 0, plain = 0, buffered = 0] = await race(
+    bench,
     [own, auditLogger, floor(), ...pinos],
     count,
   );
@@ -142,7 +141,7 @@ const suite: Suite = async (bench) => {
   bench.report({ ...row, peer: { name: "AuditLogger, in memory", value: audit }, goal: 2 });
   const bound = "… its floor: JSON.stringify, three hashes, and a signature for each 100";
   bench.report({ ...row, job: bound, ours: least, peer: { name: "AuditLogger, in memory", value: audit } });
-  const signed = await provenrail(Math.min(count, PROVENRAIL_EVENTS));
+  const signed = await provenrail(bench, Math.min(count, PROVENRAIL_EVENTS));
   bench.report({ ...row, peer: { name: "provenrail, in memory", value: signed }, goal: 2 });
   bench.report({ ...row, peer: { name: "pino", value: plain }, goal: 1 });
   bench.report({ ...row, peer: { name: "pino, buffered", value: buffered } });

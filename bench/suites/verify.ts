@@ -1,10 +1,9 @@
 import { statSync } from "node:fs";
 import { AuditLogger } from "@microsoft/agent-governance-sdk";
 import { afr, type Bench, bundled, fixture, run, type Suite, time, workloadLines, workloadLog } from "../harness.ts";
-import { workload } from "../workload.ts";
 
 /** An export is one string, and a million events are more than a string can hold. */
-const EVENTS_PER_EXPORT = 100_000;
+const EVENTS_PER_EXPORT = 20_000;
 
 function peerExports(bench: Bench): string[] {
   const paths: string[] = [];
@@ -14,7 +13,7 @@ function peerExports(bench: Bench): string[] {
     paths.push(fixture(bench, `audit-${paths.length}.json`, (write) => write(Buffer.from(logger.exportJSON()))));
     logger = newLogger();
   };
-  for (const event of workload(bench.events)) {
+  for (const event of bench.source.events(bench.events)) {
     logger.log({ agentId: event.agentId ?? "", action: JSON.stringify(event), decision: "allow" });
     if (logger.length === EVENTS_PER_EXPORT) save();
   }

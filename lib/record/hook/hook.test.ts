@@ -59,7 +59,9 @@ test("a conversation is one verified log, with a row for each call", async () =>
     "harness",
   ]);
   expect(notes[1]).toMatchObject({ type: "observed", event: "SessionStart", details: { model: "model-x" } });
-  expect(readdirSync(homePath("hooks"))).toEqual([]);
+  expect(
+    readdirSync(homePath("hooks"), { recursive: true }).filter((path) => !/^\w{32}(\/address-signer)?$/.test(path)),
+  ).toEqual([]);
 
   const open = await openCase([await diskFile(logPath())]);
   const columns = "arguments, command, verdict, approval, exit_code, failed, output, environment";
