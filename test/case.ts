@@ -6,7 +6,8 @@ import { sha256, testAddress } from "./logs.ts";
 
 /** A case on the real database, holding these logs (bytes) or files. The caller closes it. */
 export async function startCase(inputs, options = {}) {
-  const open = new Case({ sha256, database: startNodeDatabase(), trust: { signers: [testAddress] }, ...options });
+  const database = "database" in options ? options.database : startNodeDatabase();
+  const open = new Case({ sha256, database, trust: { signers: [testAddress] }, ...options });
   await open.add(inputs.map((input, i) => (input instanceof Uint8Array ? memoryFile(`log-${i}.afr`, input) : input)));
   return open;
 }

@@ -55,7 +55,9 @@ export class CaseReader {
     ) {
       throw changedFile(exhibit.evidence.file);
     }
-    return Object.assign(stored, { id, log: exhibit.log, offset });
+    const event = stored as CaseEvent;
+    [event.id, event.log, event.offset] = [id, exhibit.log, offset];
+    return event;
   }
 
   #find(entry: number) {
@@ -72,6 +74,6 @@ export class CaseReader {
       };
       this.#readers.set(place.log, open);
     }
-    return { ...open, offset: place.offset };
+    return { exhibit: open.exhibit, reader: open.reader, offset: place.offset };
   }
 }

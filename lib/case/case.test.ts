@@ -144,7 +144,7 @@ test("a log that is too large is refused at once, and then verified whole with a
 });
 
 test("without rows, events can still be read back in order", async () => {
-  const open = await openCase([writeLog([pending(1), call(2), call(1)])], { rows: false });
+  const open = await openCase([writeLog([pending(1), call(2), call(1)])], { database: undefined });
   expect([...open.rowIds()]).toEqual([0, 1, 3]);
   expect(await open.rows("FROM event_rows")).toEqual([]);
 });

@@ -22,12 +22,10 @@ import { CREATE_TABLES } from "./tables.ts";
 export interface CaseOptions {
   sha256: Sha256;
   pool?: HashPool | undefined;
-  /** Verification starts while the database is still loading. */
-  database: Promise<Database>;
+  /** Verification starts while it is still loading. With none, events can only be read back in order. */
+  database?: Promise<Database> | undefined;
   trust?: Trust;
   keys?: Keyring | undefined;
-  /** False to verify and locate events with no rows in the database, for a job that only reads them back in order. */
-  rows?: boolean;
   /** In bytes of evidence. */
   capacity?: number;
   /** Called whenever queries or verdicts may give another answer. */
@@ -52,7 +50,6 @@ export interface Exhibit {
 /** Open evidence: its verdicts, its index, and the way back from a row to the file. The page and the command share it. */
 export class Case {
   readonly sha256: Sha256;
-  readonly database: Promise<Database>;
   exhibits: Exhibit[] = [];
   refusals: CaseRefusal[] = [];
   /** By name, the files given that are not logs. A recorded artifact may be among them. */
@@ -62,6 +59,7 @@ export class Case {
   /** Rises whenever the rows change. */
   version = 0;
 
+  readonly #database: Promise<Database> | undefined;
   readonly #pool: HashPool | undefined;
   readonly #index: EventIndex;
   readonly #onChange: () => void;
@@ -78,7 +76,6 @@ export class Case {
     database,
     trust = {},
     keys,
-    rows = true,
     capacity = CASE_CAPACITY,
     onChange = () => {},
     afterFirstRows,
@@ -88,12 +85,16 @@ export class Case {
     this.trust = trust;
     this.keys = keys;
     this.#onChange = onChange;
-    this.database = database.then(async (started) => {
+    this.#database = database?.then(async (started) => {
       await started.run(CREATE_TABLES + CREATE_VIEWS);
       return started;
     });
-    this.#index = new EventIndex(this.database, () => this.invalidate(), rows, afterFirstRows);
-    this.#capacity = rows ? capacity : Number.POSITIVE_INFINITY;
+    this.#index = new EventIndex(this.#database, () => this.invalidate(), afterFirstRows);
+    this.#capacity = database ? capacity : Number.POSITIVE_INFINITY;
+  }
+
+  get database(): Promise<Database> {
+    return this.#database ?? Promise.reject(new Error("This case was opened with no database"));
   }
 
   get mirror(): Mirror {
@@ -175,7 +176,7 @@ export class Case {
       if (!exhibit.checked?.grow) return;
       exhibit.evidence = { ...exhibit.evidence, file: longer };
       // New rows must not borrow the state of the proven ones.
-      await markChecking(await this.database, log, longer.name);
+      await this.#database?.then((database) => markChecking(database, log, longer.name));
       // An earlier check spoke of a shorter log. Growth can answer its reasons, and cannot undo its findings.
       for (const [check, { reasons: _, ...lasting }] of exhibit.amendments) exhibit.amendments.set(check, lasting);
       exhibit.checked.verdict = await exhibit.checked.grow(longer);
@@ -212,7 +213,7 @@ export class Case {
   }
 
   async close(): Promise<void> {
-    await (await this.database).close();
+    await (await this.#database)?.close();
   }
 
   /** Changes run one at a time, and each ends with the verdicts brought up to date. */
@@ -242,7 +243,7 @@ export class Case {
     };
     this.exhibits = [...this.exhibits, exhibit].sort((a, b) => a.log - b.log);
     try {
-      const listed = this.database.then((database) => markChecking(database, log, file.name));
+      const listed = this.#database?.then((database) => markChecking(database, log, file.name));
       const checking = evidence.check(file, {
         ...task,
         sha256: this.sha256,
@@ -262,7 +263,7 @@ export class Case {
   async #drop(exhibit: Exhibit): Promise<void> {
     this.exhibits = this.exhibits.filter((other) => other !== exhibit);
     await this.#index.flush().catch(() => {});
-    await (await this.database).run(`
+    await (await this.#database)?.run(`
       DELETE FROM log_rows WHERE log = ${exhibit.log};
       DELETE FROM event_store WHERE log = ${exhibit.log};
       DELETE FROM blob_rows WHERE log = ${exhibit.log};
@@ -277,8 +278,9 @@ export class Case {
     );
     const verdicts = await conclude(read, this.trust, this.sha256);
     for (const [i, { exhibit }] of read.entries()) {
-      exhibit.verdict = [...exhibit.amendments.values()].reduce(amend, verdicts[i] as Verdict);
-      await storeVerdict(await this.database, exhibit.log, exhibit.verdict);
+      const verdict = [...exhibit.amendments.values()].reduce(amend, verdicts[i] as Verdict);
+      exhibit.verdict = verdict;
+      await this.#database?.then((database) => storeVerdict(database, exhibit.log, verdict));
     }
     this.#onChange();
   }

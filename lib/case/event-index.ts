@@ -77,16 +77,15 @@ export class EventIndex {
   };
   #lastBlob = 0;
   #superseded: number[] = [];
-  readonly #loader: Loader;
+  readonly #loader: Loader | undefined;
 
-  /** `onRows` is called whenever more rows can be queried. Without `fillsTables`, events are only located. */
+  /** `onRows` is called whenever more rows can be queried. Without a database, events are only located. */
   constructor(
-    database: Promise<Database>,
+    database: Promise<Database> | undefined,
     onRows: () => void,
-    private readonly fillsTables: boolean,
     private readonly afterFirstRows?: () => Promise<void>,
   ) {
-    this.#loader = new Loader(database, onRows);
+    this.#loader = database && new Loader(database, onRows);
     this.#contexts.column("context").setInteger(this.#contexts.addRow(), 0);
   }
 
@@ -97,7 +96,7 @@ export class EventIndex {
 
   storeContent(log: number, blob: IndexedBlob, { bytes, start, end }: Omit<BlobContent, "form">): void {
     blob.stored = true;
-    if (!this.fillsTables) return;
+    if (!this.#loader) return;
     const row = this.#blobs.addRow();
     const [number, owner, content] = this.#blobs.columns as [ColumnBuilder, ColumnBuilder, ColumnBuilder];
     number.setInteger(row, blob.id);
@@ -108,11 +107,13 @@ export class EventIndex {
   addContext(log: number, { bytes, start, end }: BlobContent): IndexedBlob {
     const id = ++this.#lastBlob;
     const context = this.#context;
-    const row = this.#contexts.addRow();
     context.scan(bytes, start, end);
-    this.#contexts.column("context").setInteger(row, id);
-    this.#contexts.column("log").setInteger(row, log);
-    this.#contextFields.fill(row, context);
+    if (this.#loader) {
+      const row = this.#contexts.addRow();
+      this.#contexts.column("context").setInteger(row, id);
+      this.#contexts.column("log").setInteger(row, log);
+      this.#contextFields.fill(row, context);
+    }
     return {
       id,
       stored: true,
@@ -122,7 +123,7 @@ export class EventIndex {
   }
 
   addEvent(event: EventRow): void {
-    if (!this.fillsTables) return;
+    if (!this.#loader) return;
     const { body, pending } = event;
     const columns = this.#columns;
     const row = this.#events.addRow();
@@ -158,6 +159,7 @@ export class EventIndex {
 
   /** Passes on what is worth a batch. The first rows go at once, so that there is soon something to look at. */
   async drain(): Promise<void> {
+    if (!this.#loader) return;
     const first = this.#loader.isEmpty;
     const heavy = this.#events.bytes + this.#blobs.bytes > MOST_WAITING_BYTES;
     if (first || heavy || this.#events.hasFullBatch)
@@ -166,8 +168,8 @@ export class EventIndex {
   }
 
   async flush(): Promise<void> {
-    await this.#loader.send(this.#take(true), this.#superseded.splice(0), true);
-    await this.#loader.settled();
+    await this.#loader?.send(this.#take(true), this.#superseded.splice(0), true);
+    await this.#loader?.settled();
   }
 
   /** Contexts and blobs always go whole, since the rows that are sent may refer to any of them. */

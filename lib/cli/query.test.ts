@@ -144,7 +144,7 @@ test("Parquet has a partition for each log, and each row leads back to its event
 });
 
 test("a large log becomes several Parquet files, with no row in the database", async () => {
-  const open = await openCase([writeLog(calls(250))], { rows: false });
+  const open = await openCase([writeLog(calls(250))], { database: undefined });
   const seqs = [];
   const limits = { groupRows: 50, groupCharacters: 1e6, fileBytes: 1000 };
   for await (const { bytes } of exportParquet(

@@ -32,7 +32,13 @@ export async function withCase<Result>(
   const range = options.range === undefined ? undefined : rangeOf(options.range);
   const keys = await keysOf(options);
   const files = await inputFiles(paths);
-  const open = new Case({ sha256: nodeSha256, pool: nodeHashPool, database: startNodeDatabase(), trust, keys, rows });
+  const open = new Case({
+    sha256: nodeSha256,
+    pool: nodeHashPool,
+    database: rows ? startNodeDatabase() : undefined,
+    trust,
+    keys,
+  });
   try {
     await withProgress("Reading", totalSize(files), (task) => open.add(files, task, range));
     // Agents leave empty transcripts, and `*.jsonl` names those too.

@@ -12,6 +12,7 @@ import { HASH_SIZE } from "./sha256.ts";
 export type BlobLookup = (index: number) => BlobContent | undefined;
 
 const context = FieldScan.ofContexts();
+const reader = new CborReader();
 
 /** The public shape of a scanned action, pending event or message. What stands in a withheld blob is left out. */
 export function decodeEvent(body: FieldScan, kind: number, blobAt: BlobLookup): AgentEvent {
@@ -52,16 +53,15 @@ function putExtra(event: JsonObject, extra: Json | undefined, kind: number): voi
 function valueAt(scan: FieldScan, key: number, blobAt: BlobLookup): Json | undefined {
   const field = scan.fields[key];
   const number = scan.number[key] as number;
-  const span = scan.bytes.subarray(scan.start[key], scan.end[key]);
   switch (scan.form[key]) {
     case Form.text:
-      return textOf(span);
+      return textAt(scan, key);
     case Form.json:
-      return jsonOf(textOf(span));
+      return jsonOf(textAt(scan, key));
     case Form.number:
       return field?.type === "choice" ? field.values[number] : field?.type === "boolean" ? number === 1 : number;
     case Form.hashes:
-      return (field as Field).type === "hash" ? hashesOf(span)[0] : hashesOf(span);
+      return (field as Field).type === "hash" ? hashesAt(scan, key)[0] : hashesAt(scan, key);
     case Form.blob: {
       const blob = blobAt(number);
       const text = blob && textOf(blob.bytes.subarray(blob.start, blob.end));
@@ -81,8 +81,10 @@ function jsonOf(text: string): Json {
   }
 }
 
-function hashesOf(items: Uint8Array): string[] {
-  const reader = new CborReader().over(items);
+const textAt = ({ bytes, start, end }: FieldScan, key: number) => textOf(bytes.subarray(start[key], end[key]));
+
+function hashesAt({ bytes: items, start, end }: FieldScan, key: number): string[] {
+  reader.over(items, start[key], end[key]);
   const hashes: string[] = [];
   while (reader.at < reader.end) {
     if (reader.major === TEXT) hashes.push(textOf(items.subarray(reader.string(TEXT), reader.at)));

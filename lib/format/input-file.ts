@@ -39,11 +39,17 @@ export async function* chunksOf(file: InputFile, task: Task = {}, chunkSize = CH
   }
 }
 
+/** A browser takes as long to make a slice of a file as to read this much of it. */
+const MOST_READ_WHOLE = 1 << 18;
+
 export function blobFile(name: string, blob: Blob): InputFile {
   return {
     name,
     size: blob.size,
-    read: async (offset, length) => new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
+    read: async (offset, length) =>
+      blob.size <= MOST_READ_WHOLE
+        ? new Uint8Array(await blob.arrayBuffer()).slice(offset, offset + length)
+        : new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
   };
 }
 

@@ -16,10 +16,12 @@ export interface DatasetFile {
 }
 
 /** These bound what is held in memory: one row group as values, and one file as bytes. */
-export const PARQUET_LIMITS = { groupRows: 1 << 14, groupCharacters: 32 << 20, fileBytes: 64 << 20 };
+const PARQUET_LIMITS = { groupRows: 1 << 14, groupCharacters: 32 << 20, fileBytes: 64 << 20 };
 
 /** `log` names the partition, so it is not repeated in the files. */
 const COLUMNS = [...FLAT_COLUMNS.filter(({ name }) => name !== "log"), ...DATASET_INFERENCES.map(filterField)];
+
+const LOG_COLUMN = FLAT_COLUMNS.findIndex(({ name }) => name === "log");
 
 type SchemaElement = ParquetWriter["schema"][number];
 
@@ -60,8 +62,10 @@ class Part {
   }
 
   add(row: FlatRow, inferred: FlatRow): void {
+    // Looking up sixty keys by name takes longer than encoding their values.
+    const cells = Object.values(row).toSpliced(LOG_COLUMN, 1);
     COLUMNS.forEach(({ name, type }, i) => {
-      const cell = row[name] ?? inferred[name] ?? null;
+      const cell = (i < cells.length ? cells[i] : inferred[name]) ?? null;
       if (typeof cell === "string") this.#characters += cell.length;
       const whole = typeof cell === "number" && type !== "number";
       this.#columns[i]?.push(whole ? BigInt(type === "time" ? Math.round(cell * 1000) : cell) : cell);
