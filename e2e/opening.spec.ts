@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync, truncateSync } from "node:fs";
 import { dirname } from "node:path";
 import { workload } from "../bench/workload.ts";
 import { calls, writeLog } from "../test/logs.ts";
@@ -105,4 +105,36 @@ test("100,000 events can be cancelled, and open verified with the page answering
     await expect(dashboard.rows.last()).toBeInViewport({ ratio: 0.9, timeout: 2000 });
   }).toPass({ timeout: 30_000 });
   expect(await dashboard.rows.count()).toBeLessThan(80);
+});
+
+test("a log too large for the tab says so before loading, and a range of it can be opened", async ({
+  dashboard,
+  page,
+}) => {
+  const path = dashboard.file("huge.afr", writeLog(calls(9)));
+  // Sparse, and never read: what follows a closing seal is a finding by itself.
+  truncateSync(path, 2.5e9);
+  await dashboard.open(path);
+  await expect(page.getByRole("list", { name: "Files not opened" })).toContainText("too large to index whole (2.5 GB");
+  await page.getByLabel("First event").fill("4");
+  await page.getByLabel("Last event").fill("6");
+  await page.getByRole("button", { name: "Open these" }).click();
+  await expect(page.getByText("Every view, count and search covers only events 4–6")).toBeVisible();
+  await expect(dashboard.verdict).toContainText("Tampered");
+  await dashboard.view("Events");
+  await expect(dashboard.rowCount).toHaveText("3 rows");
+  rmSync(path);
+});
+
+test("if the worker fails, no verdict stays on the page, and it can start again", async ({ dashboard, page }) => {
+  const path = dashboard.file("run.afr", writeLog(calls(3)));
+  await dashboard.open(path);
+  await expect(dashboard.verdict).toContainText("Verified");
+  const worker = page.workers().find((each) => !each.url().includes("duckdb"));
+  await worker.evaluate(() => void setTimeout(() => reportError(new RangeError("Out of memory"))));
+  await expect(page.getByRole("alert").filter({ hasText: "verifier has stopped" })).toContainText("Out of memory");
+  await expect(dashboard.verdict).toHaveCount(0);
+  await page.getByRole("button", { name: "Start again" }).click();
+  await dashboard.drop(path);
+  await expect(dashboard.verdict).toContainText("Verified");
 });

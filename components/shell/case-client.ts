@@ -21,9 +21,10 @@ export const useCase = create<OpenCase>(() => ({ ...EMPTY, generation: 0 }));
 
 function connect() {
   const worker = new Worker(new URL("../../lib/case/case.worker.ts", import.meta.url), { type: "module" });
-  worker.addEventListener("error", ({ message }) =>
-    useCase.setState({ failure: message || "It could not be started." }),
-  );
+  worker.addEventListener("error", (event) => {
+    event.preventDefault();
+    useCase.setState({ failure: event.message || "It could not be started." });
+  });
   const host = wrap<CaseHost>(worker);
   void host.subscribe(proxy((state) => connection.worker === worker && useCase.setState(state)));
   return { worker, host };

@@ -4,8 +4,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openCase } from "../../test/case.ts";
 import { afr } from "../../test/cli.ts";
+import { splitFrames } from "../../test/disclosure.ts";
 import { calls, framesOf, sha256, testSigner, writeLog } from "../../test/logs.ts";
 import { scratchFolder, vector } from "../../test/paths.ts";
+import { BundleFrame } from "../disclose/bundle/frames.ts";
 import { CborWriter } from "../format/cbor-writer.ts";
 import { beginFrame, FrameType, Kind } from "../format/frame.ts";
 import { hashRecord } from "../format/merkle.ts";
@@ -90,6 +92,8 @@ test("whatever a signer puts in bodies and blobs, the log opens, and SQL and the
   }
 });
 
+const SMALL_HEAP = { env: { NODE_OPTIONS: "--max-old-space-size=400" } };
+
 const [header, blob, event, ...rest] = framesOf(writeLog(calls(1))).map(({ bytes }) => bytes);
 
 test.for([
@@ -101,9 +105,54 @@ test.for([
   ["events with a stray byte after each", concatBytes(event, Uint8Array.of(1))],
   ["no frame at all", Uint8Array.of(0xf7)],
 ])("64 MB of %s get a verdict in a small heap", async ([, unit]) => {
-  const path = `${scratchFolder()}/noise.afr`;
-  await writeNewFile(path, [header, Buffer.alloc(64 << 20, unit)]);
-  const { code, stdout } = await afr(["verify", path], { env: { NODE_OPTIONS: "--max-old-space-size=400" } });
+  const { code, stdout } = await afr(["verify", await fileOf(header, Buffer.alloc(64 << 20, unit))], SMALL_HEAP);
   expect([1, 3]).toContain(code);
   expect(stdout).toMatch(/: (tampered|incomplete)/);
+});
+
+const ONE_EVENT = Buffer.from('{"intent":{"toolName":"t"}}\n');
+const repeated = (unit) => Buffer.alloc(48 << 20, unit);
+
+async function fileOf(...parts) {
+  const path = `${scratchFolder()}/noise`;
+  await writeNewFile(
+    path,
+    parts.map((part) => Buffer.from(part)),
+  );
+  return path;
+}
+
+test.for([
+  ["open brackets", () => [repeated("[")], 2, /at line 1 that is nested more than 1000 levels/],
+  [
+    "one deep row",
+    () => [ONE_EVENT, repeated("["), "\n", ONE_EVENT],
+    0,
+    /Read 2 calls.*A row is nested more.*noise:2/s,
+  ],
+  ["a list of nothings", () => ["[", repeated("{},"), "{}]"], 2, /more than 15 million values/],
+  ["broken lines", () => [ONE_EVENT, repeated("{x\n")], 2, /noise is nearly all damage/],
+  ["rows that are no events", () => [ONE_EVENT, repeated("{}\n")], 2, /noise is nearly all damage/],
+  ["blank lines", () => [ONE_EVENT, repeated("\n"), ONE_EVENT], 0, /Read 2 calls/],
+])("48 MB of %s are imported or refused in a small heap", async ([, parts, code, words]) => {
+  const path = await fileOf(...parts());
+  const result = await afr(["import", path, "-o", `${path}.afr`], SMALL_HEAP);
+  expect(result.stdout + result.stderr).toMatch(words);
+  expect(result.code).toBe(code);
+});
+
+test.for([
+  ["blob", FrameType.blob, 1, /tampered\n {2}1 sign/],
+  ["root", BundleFrame.roots, 2, /noise spans more than the 500,000 epochs/],
+])("a bundle that repeats one %s without end gets its answer in a small heap", async ([, type, code, words]) => {
+  const frames = splitFrames(readFileSync(vector("disclosure-v1/plain.afrb")));
+  const at = frames.findIndex((frame) => frame[4] === type);
+  const path = await fileOf(
+    ...frames.slice(0, at),
+    Buffer.alloc(frames[at].length * 6e5, frames[at]),
+    ...frames.slice(at),
+  );
+  const result = await afr(["verify", path], SMALL_HEAP);
+  expect(result.stdout + result.stderr).toMatch(words);
+  expect(result.code).toBe(code);
 });

@@ -3,6 +3,7 @@ import { messageOf } from "../format/error.ts";
 import type { InputFile, Task } from "../format/input-file.ts";
 import type { Sha256 } from "../format/sha256.ts";
 import { conclude } from "../verify/conclude.ts";
+import type { Visitor } from "../verify/contents.ts";
 import type { Copy } from "../verify/copies.ts";
 import type { HashPool } from "../verify/prehash.ts";
 import type { Trust, Verdict } from "../verify/verdict.ts";
@@ -13,6 +14,7 @@ export interface VerifyOptions extends Task {
   pool?: HashPool | undefined;
   trust: Trust;
   keys?: Keyring | undefined;
+  visitorFor?: ((file: InputFile) => Visitor) | undefined;
 }
 
 /** The verdicts that opening these files as a case would give, without building an index. */
@@ -28,7 +30,8 @@ export async function verifyFiles(
       continue;
     }
     try {
-      own.push({ file: item.file, verdict: (await item.check(item.file, options)).verdict });
+      const { verdict } = await item.check(item.file, { ...options, visitor: options.visitorFor?.(item.file) });
+      own.push({ file: item.file, verdict });
     } catch (error) {
       options.signal?.throwIfAborted();
       refusals.push({ name: item.file.name, message: messageOf(error), isEvidence: true });

@@ -2,6 +2,7 @@ import { open, stat } from "node:fs/promises";
 import { evidenceFormatOf } from "../case/formats.ts";
 import type { Refusal } from "../case/intake.ts";
 import { AfrError, messageOf } from "../format/error.ts";
+import { HEADER_READ_SIZE } from "../format/header.ts";
 import { type DiskFile, diskFiles } from "../platform/disk.ts";
 import { nodeSha256 } from "../platform/node.ts";
 import type { Copy } from "../verify/copies.ts";
@@ -57,7 +58,7 @@ export class LogWatch {
     const stamp = await stampOf(file);
     // The size was taken before the stamp, so the file may have grown between the two.
     if (before?.stamp === stamp && before.file.size === file.size) return before;
-    if ((await evidenceFormatOf(file)) !== logFormat) {
+    if ((await evidenceFormatOf(file, await file.read(0, HEADER_READ_SIZE))) !== logFormat) {
       const justMade = file.size === 0 && !before;
       if (file.inFolder && (justMade || !(before || /\.afr$/i.test(file.name)))) return undefined;
       throw new AfrError(`${file.name} is not an AFR log.`);

@@ -1,8 +1,10 @@
+import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { afr } from "../../test/cli.ts";
+import { afr, afrPath } from "../../test/cli.ts";
 import { readEvents } from "../../test/logs.ts";
 import { scratchFolder } from "../../test/paths.ts";
 import { SAMPLES } from "../../test/transcript-samples.ts";
@@ -77,4 +79,14 @@ test("export and import again gives the same events", async () => {
   const exported = (await run("export first.afr --format jsonl")).stdout;
   await run("import - -o second.afr", exported);
   expect(await readEvents(read("second.afr"))).toEqual(await readEvents(read("first.afr")));
+});
+
+test("Ctrl-C stops an import that has nothing to write yet, and leaves no log", async () => {
+  const [input, output] = [join(cwd, "blank.jsonl"), join(cwd, "stopped.afr")];
+  writeFileSync(input, Buffer.concat([Buffer.from('{"intent":{"toolName":"t"}}\n'), Buffer.alloc(100 << 20, " \n")]));
+  const child = spawn(process.execPath, [afrPath, "import", input, "-o", output]);
+  await expect.poll(() => existsSync(output), { timeout: 30_000 }).toBe(true);
+  child.kill("SIGINT");
+  expect(await text(child.stderr)).toContain("Interrupted");
+  expect(existsSync(output)).toBe(false);
 });

@@ -1,7 +1,6 @@
 import { type Artifact, checkArtifacts } from "../evidence/artifacts.ts";
 import { diskFolder } from "../evidence/disk-folder.ts";
-import { recordedActions } from "../evidence/recorded.ts";
-import type { Keyring } from "../format/envelope.ts";
+import type { RunFinder } from "../evidence/recorded.ts";
 import { AfrError } from "../format/error.ts";
 import { counted } from "../format/visible.ts";
 import { nodeSha256 } from "../platform/node.ts";
@@ -11,15 +10,11 @@ export const FILES_OPTION = {
   files: { type: "string", value: "DIR", help: "hash the recorded artifacts again from this folder" },
 } as const;
 
-export async function artifactsIn(
-  folder: string,
-  copies: readonly Copy[],
-  keys: Keyring | undefined,
-): Promise<Artifact[]> {
+export async function artifactsIn(folder: string, copies: readonly Copy[], runs: RunFinder): Promise<Artifact[]> {
   const locked = copies.find(({ verdict }) => verdict.locked > 0);
   if (locked)
     throw new AfrError(`${locked.file.name} has locked events, which may name artifacts. --files needs their key.`);
-  return checkArtifacts(await recordedActions(copies, nodeSha256, keys), await diskFolder([folder]), nodeSha256);
+  return checkArtifacts(await runs.actions(copies), await diskFolder([folder]), nodeSha256);
 }
 
 export function artifactLines(artifacts: readonly Artifact[]): string[] {

@@ -3,11 +3,15 @@ import { AfrError, messageOf } from "../format/error.ts";
 import type { ImportedSource } from "../format/event.ts";
 import type { Task } from "../format/input-file.ts";
 import { isObject } from "../format/json.ts";
+import { counted } from "../format/visible.ts";
 import type { RowHandler } from "./importer.ts";
 import type { Input } from "./input.ts";
 import type { TranscriptFile } from "./recognise.ts";
 import { RowReader, type RowVisitor } from "./rows.ts";
 import type { Entry, Transcript } from "./transcript.ts";
+
+/** A file is given up when more rows than this, and nine in ten, are of no use. */
+const MOST_UNUSABLE = 100_000;
 
 /** Runs a file's importer over it, and yields its events as they become final. `done` gets what was read. */
 export async function* readFile(
@@ -32,11 +36,11 @@ export async function* readFile(
       rows.push(chunk);
       yield ordered(out.take(false));
     }
+    rows.end();
   } catch (cause) {
     task.signal?.throwIfAborted();
     throw new UnreadableFile(input, cause);
   }
-  rows.end();
   sparingTheRest(out, () => handler.end?.());
   done({ file: input.name, format: importer.format, bytes: out.offset, sha256: toHex(hash.digest()).slice(2) });
   yield ordered(out.take(true));
@@ -64,16 +68,28 @@ function sparingTheRest(out: Transcript, read: () => void): void {
 
 function visitorOf(handler: RowHandler, out: Transcript, lineForm: boolean): RowVisitor {
   const file = out.file.name;
+  let rows = 0;
+  const count = (line: number) => {
+    if (out.unusable > MOST_UNUSABLE && out.unusable > 0.9 * rows)
+      throw new AfrError(
+        `${file} is nearly all damage: more than ${counted(MOST_UNUSABLE, "row")} by line ${line} cannot be read.`,
+      );
+    rows++;
+  };
   return {
     row(row, line, pointer) {
+      count(line);
       out.beginRow(pointer ? { file, line, pointer } : { file, line }, lineForm || line > 1);
       if (isObject(row)) sparingTheRest(out, () => handler.row(row));
-      else out.remark("lost", "A row that is not a JSON object");
+      else out.skipRow("A row that is not a JSON object");
     },
     broken(line, _, last) {
+      count(line);
+      out.unusable++;
       const what = last ? "The file ends in a half-written row" : "A line that is not valid JSON";
       out.shared.remarks.add("lost", what, { file, line });
     },
+    excessive: (line, why) => out.shared.remarks.add("lost", `A row is ${why}`, { file, line }),
     altered: (line, how) => out.shared.remarks.add("altered", how, { file, line }),
   };
 }

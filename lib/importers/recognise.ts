@@ -31,14 +31,15 @@ export async function recognise(input: Input, head: Uint8Array, sha256: Sha256, 
     throw refuse("is not UTF-8 text");
   }
   const lineForm = isLineForm(head);
-  const { importer, place = {}, broken } = await sample(input, head, lineForm, task);
+  const { importer, place = {}, broken, excess } = await sample(input, head, lineForm, task);
   if (importer) return { input, importer, lineForm, place, headHash: toHex(digestOf(sha256, head)) };
+  if (excess) throw new AfrError(`${input.name} ${excess}.`);
   const meantAsJson = /^\s*[[{]/.test(new TextDecoder().decode(head.subarray(0, 64)));
   throw refuse(broken && meantAsJson ? `is not valid JSON: ${broken}` : "is in no known format");
 }
 
 async function sample(input: Input, head: Uint8Array, lineForm: boolean, { signal }: Task) {
-  const found: { importer?: Importer | undefined; place?: Place | undefined; broken?: string } = {};
+  const found: { importer?: Importer | undefined; place?: Place | undefined; broken?: string; excess?: string } = {};
   let rows = 0;
   const enough = () => {
     const { importer, place } = found;
@@ -61,6 +62,10 @@ async function sample(input: Input, head: Uint8Array, lineForm: boolean, { signa
       broken(_, cause) {
         rows++;
         found.broken ??= cause;
+      },
+      excessive(line, why) {
+        rows++;
+        found.excess ??= `has a value at line ${line} that is ${why}`;
       },
     });
 

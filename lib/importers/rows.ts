@@ -1,11 +1,14 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { AfrError, messageOf } from "../format/error.ts";
 import { type Json, parseJson } from "../format/json.ts";
+import { excessOf } from "./row-size.ts";
 
 /** Of one line or one document. A string can hold about twice this. */
 const MOST_ROW_BYTES = 250 << 20;
 /** A document written with no indentation has many lines that look like its end. */
 const MOST_FALSE_ENDS = 4;
+
+const JOINED_LINES = 4096;
 
 const LINE_FEED = 10;
 const ESCAPED_SURROGATE = /\\u[dD][89a-fA-F]/;
@@ -18,6 +21,8 @@ export interface RowVisitor {
   /** A top-level list is given item by item, each with its JSON Pointer. */
   row(value: Json, line: number, pointer: string): void;
   broken(line: number, cause: string, last: boolean): void;
+  /** A value that was too costly to parse. */
+  excessive(line: number, why: string): void;
   altered?(line: number, how: string): void;
 }
 
@@ -40,6 +45,7 @@ export class RowReader {
   #partial: Uint8Array[] = [];
   #partialBytes = 0;
   #document: string[] = [];
+  #firstLine = 0;
   #documentLength = 0;
   #falseEnds = 0;
 
@@ -53,7 +59,8 @@ export class RowReader {
   push(chunk: Uint8Array, enough?: () => boolean): void {
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
-      this.#take(this.#joined(chunk.subarray(start, end)), false);
+      if (end === start && this.lineForm && this.#partial.length === 0) this.#line++;
+      else this.#take(this.#joined(chunk.subarray(start, end)), false);
       if (enough?.()) return;
       start = end + 1;
     }
@@ -81,12 +88,16 @@ export class RowReader {
       return;
     }
     if (this.#document.length === 0 && !text.trim()) return;
+    if (this.#document.length === 0) this.#firstLine = line;
     this.#document.push(text);
-    this.#documentLength += text.length;
+    // Short lines take many times their length, until they are joined.
+    if ((line - this.#firstLine) % JOINED_LINES === JOINED_LINES - 1)
+      this.#document.push(this.#document.splice(-JOINED_LINES).join("\n"));
+    this.#documentLength += text.length + 1;
     this.#refuseOversize(this.#documentLength);
     // Span exporters and `jq` write one indented document after another.
     if (!last && !(/^[\]}]\s*$/.test(text) && this.#falseEnds < MOST_FALSE_ENDS)) return;
-    const first = line - this.#document.length + 1;
+    const first = this.#firstLine;
     const cause = this.#parse(this.#document.join("\n"), first);
     if (cause && last) this.visitor.broken(first, cause, true);
     else if (cause) this.#falseEnds++;
@@ -95,6 +106,11 @@ export class RowReader {
 
   /** Returns why the text is not JSON, if it is not. */
   #parse(text: string, line: number, mended = false): string | undefined {
+    const excess = excessOf(text);
+    if (excess) {
+      this.visitor.excessive(line, excess);
+      return undefined;
+    }
     let value: Json;
     try {
       value = parseJson(text);

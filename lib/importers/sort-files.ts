@@ -32,7 +32,7 @@ interface SortOptions extends Task {
 }
 
 /** Enough to hide the wait for each file's first bytes. */
-const FILES_AT_ONCE = 8;
+const FILES_AT_ONCE = 32;
 
 /** Tells what each file is, by its content, and looks inside archives. One bad file does not stop the others. */
 export async function sortFiles(files: readonly InputFile[], options: SortOptions): Promise<Sorted> {
@@ -69,7 +69,7 @@ async function sort(
       if (items.length === 0) throw new AfrError(`${name} holds no files.`);
       return items.flat();
     }
-    const format = await evidenceFormatOf(input.file ?? memoryFile(name, head));
+    const format = await evidenceFormatOf(input.file ?? memoryFile(name, head), head);
     if (format) return [{ file: await wholeFile(input, options), format }];
     return [await recognise(input, head, options.sha256, options)];
   } catch (error) {

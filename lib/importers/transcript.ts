@@ -91,6 +91,8 @@ const EVENTS_HELD_BACK = 64;
 
 /** What an importer writes to. It pairs calls with results, and lets events out in the order they were made. */
 export class Transcript {
+  /** How many rows have been of no use at all. */
+  unusable = 0;
   /** Where the importer is. */
   source: Source;
   offset = 0;
@@ -128,7 +130,12 @@ export class Transcript {
   /** A row that is no event: bookkeeping if its type is among `known`, and otherwise perhaps a loss. */
   skip(type: string | undefined, known: ReadonlySet<string>): void {
     if (type !== undefined && known.has(type)) this.remark("routine", `Bookkeeping of type ${type}`);
-    else this.remark("lost", type === undefined ? "A row of no known shape" : `Unknown type ${type}`);
+    else this.skipRow(type === undefined ? "A row of no known shape" : `Unknown type ${type}`);
+  }
+
+  skipRow(why: string): void {
+    this.unusable++;
+    this.remark("lost", why);
   }
 
   /** A block of a message that is not text, such as an image. */

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { AfrError } from "../format/error.ts";
 import type { InputFile } from "../format/input-file.ts";
 
@@ -7,6 +8,16 @@ export interface DiskFile extends InputFile {
   readonly path: string;
   /** Met while walking a folder, and not named by the user. */
   readonly inFolder: boolean;
+}
+
+const LONGEST_TURN_MS = 100;
+let turnedAt = 0;
+
+/** Reads here never wait, so without this a long job would not hear Ctrl-C. */
+async function takeTurns(): Promise<void> {
+  if (performance.now() - turnedAt < LONGEST_TURN_MS) return;
+  await setImmediate();
+  turnedAt = performance.now();
 }
 
 /** The file as far as it reaches now. No handle stays open, so a folder may hold any number of files. */
@@ -18,6 +29,7 @@ export async function diskFile(path: string, inFolder = false): Promise<DiskFile
     size,
     name: path.split(sep).join("/"),
     async read(offset, length) {
+      await takeTurns();
       // Not zeroed, and never part of Node's shared pool, so it can be handed to another thread.
       const bytes = new Uint8Array(Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, size - offset))).buffer);
       // From the page cache this takes less time than the three turns of the event loop that asynchronous calls need.

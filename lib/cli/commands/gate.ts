@@ -5,7 +5,7 @@ import { checkArtifacts } from "../../evidence/artifacts.ts";
 import { diskFolder } from "../../evidence/disk-folder.ts";
 import { checkIntact, checkLog, checkRuns, judgeReport } from "../../evidence/gate.ts";
 import { readDocument } from "../../evidence/gate-files.ts";
-import { recordedActions } from "../../evidence/recorded.ts";
+import { RunFinder } from "../../evidence/recorded.ts";
 import { checkReview, type Failure } from "../../evidence/review.ts";
 import { AfrError, messageOf } from "../../format/error.ts";
 import { counted } from "../../format/visible.ts";
@@ -90,9 +90,10 @@ async function readEvidence(logs: string[], folders: string[], options: Values<t
   const failure = (message: string): Failure => ({ rule: "log", message });
   try {
     const files = await inputFiles(logs);
-    const { copies, refusals } = await verifyFiles(files, { sha256, trust, keys });
+    const runs = new RunFinder(sha256);
+    const { copies, refusals } = await verifyFiles(files, { sha256, trust, keys, visitorFor: runs.visitorFor });
     const { verdicts } = await checkChain(copies.map(({ verdict }) => verdict));
-    const actions = await recordedActions(copies, sha256, keys);
+    const actions = await runs.actions(copies);
     const unread = refusals.filter((refusal) => mustBeRead(refusal, files)).map(({ message }) => failure(message));
     return {
       failures: [...unread, ...verdicts.flatMap(checkLog)],

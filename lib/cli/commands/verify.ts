@@ -1,5 +1,6 @@
 import { verifyFiles } from "../../case/verify-files.ts";
 import { ARTIFACT_STATUS } from "../../evidence/artifacts.ts";
+import { RunFinder } from "../../evidence/recorded.ts";
 import { counted } from "../../format/visible.ts";
 import { nodeSha256 } from "../../platform/node.ts";
 import { nodeHashPool } from "../../platform/node-hash-pool.ts";
@@ -24,8 +25,10 @@ export default defineCommand({
     const checkChain = chainStep(options);
     const keys = await keysOf(options);
     const files = await inputFiles([...operands, ...rest]);
+    const runs = new RunFinder(nodeSha256);
+    const visitorFor = options.files === undefined ? undefined : runs.visitorFor;
     const { copies, refusals } = await withProgress("Verifying", totalSize(files), (task) =>
-      verifyFiles(files, { ...task, sha256: nodeSha256, pool: nodeHashPool, trust, keys }),
+      verifyFiles(files, { ...task, sha256: nodeSha256, pool: nodeHashPool, trust, keys, visitorFor }),
     );
     const errors = refusals.filter((refusal) => copies.length === 0 || mustBeRead(refusal, files));
     for (const { message } of errors) tell(`afr: ${message}`);
@@ -34,7 +37,7 @@ export default defineCommand({
     if (skipped > 0) tell(`Passed over: ${counted(skipped, "file")} with no proof to check.`);
 
     const { verdicts, ...chain } = await checkChain(copies.map(({ verdict }) => verdict));
-    const artifacts = options.files === undefined ? undefined : await artifactsIn(options.files, copies, keys);
+    const artifacts = options.files === undefined ? undefined : await artifactsIn(options.files, copies, runs);
     const status = worstStatus([
       ...(artifacts ?? []).map(({ state }) => ARTIFACT_STATUS[state]),
       ...verdicts.map((verdict) => verdict.status),

@@ -1,10 +1,12 @@
 import { toHex } from "../../format/bytes.ts";
+import { AfrError } from "../../format/error.ts";
 import { Frame, FrameType } from "../../format/frame.ts";
 import { HEADER_READ_SIZE, type Header, readHeader } from "../../format/header.ts";
 import { CHUNK_SIZE, type InputFile } from "../../format/input-file.ts";
 import { hashRecord, sameHash } from "../../format/merkle.ts";
 import { type Seal, sealOf } from "../../format/seal.ts";
 import { digestOf, HASH_SIZE } from "../../format/sha256.ts";
+import { counted } from "../../format/visible.ts";
 import { Contents } from "../../verify/contents.ts";
 import { Observations } from "../../verify/observations.ts";
 import { addRange } from "../../verify/ranges.ts";
@@ -34,6 +36,9 @@ export interface BundledEpoch {
   end: number;
 }
 
+/** Each takes 32 bytes of a bundle and twenty times that to check. This is 50 million events in epochs of 100. */
+const MOST_EPOCHS = 500_000;
+
 /** Walks a bundle's frames, and stops at the first that is not what the format has there. */
 export class BundleScan {
   readonly seen = new Observations();
@@ -47,6 +52,7 @@ export class BundleScan {
   readonly #keys: KeySet;
   readonly #frame = new Frame();
   #blobs = 0;
+  #repeatsBlob = false;
   #key: Uint8Array | undefined;
 
   private constructor(
@@ -99,6 +105,10 @@ export class BundleScan {
       return true;
     }
     const own = await bundleFrameAt(window, this.offset);
+    if (own?.type === BundleFrame.roots && this.epochs.length + own.content.length / HASH_SIZE > MOST_EPOCHS)
+      throw new AfrError(
+        `${window.file.name} spans more than the ${counted(MOST_EPOCHS, "epoch")} that a bundle can. Make one that ends sooner.`,
+      );
     if (!own || !this.#ownFrame(own.type, own.content, own.end)) return false;
     this.offset = own.end;
     return true;
@@ -141,8 +151,10 @@ export class BundleScan {
 
   #blob(frame: Frame): void {
     const { offset } = this;
-    if (this.#contents.offsetOf(frame.bytes, frame.digestAt) !== undefined)
+    if (!this.#repeatsBlob && this.#contents.offsetOf(frame.bytes, frame.digestAt) !== undefined) {
       this.seen.findings.push({ kind: "inserted", offset, message: "A blob stands in the bundle twice." });
+      this.#repeatsBlob = true;
+    }
     const actual = this.#mismatch(frame);
     this.seen.blob(this.#contents.addBlob(frame, offset, !actual), frame, offset, actual);
     this.#blobs++;

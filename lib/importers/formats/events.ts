@@ -38,6 +38,8 @@ class EventReader implements RowHandler {
 
   #event(row: JsonObject): void {
     const { out } = this;
+    if (row.intent === undefined && row.message === undefined)
+      return void out.skipRow("An event needs `intent` or `message`");
     const event = normalised(row, out);
     const identity =
       out.file.format.files > 1 && isTellable(event) ? out.nth(`${fingerprint(stringifyJson(row))}`) : undefined;

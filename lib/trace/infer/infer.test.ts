@@ -219,3 +219,12 @@ test("finds a source thousands of events back in one conversation", async () => 
   );
   expect(seqs).toEqual([201]);
 });
+
+test("a person who asks for work to be handed over has asked for the sub-agent", async () => {
+  const { seqs, summary } = await traceLast(
+    person("Hand this research to a teammate, who should use a worktree."),
+    { message: { from: "harness", text: "- actors: delegate implementation to linked worktree actors." } },
+    did("Task", { isolation: "worktree", prompt: "Look into plans" }),
+  );
+  expect([seqs[0], summary]).toEqual([1, "A person asked for this, in message #1."]);
+});

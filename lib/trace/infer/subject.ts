@@ -3,7 +3,8 @@ import { type Call, type Classified, classify } from "../../activity/classify.ts
 import { CHANGING_EFFECTS } from "../../activity/operation.ts";
 import { profileOf } from "../../activity/tool-names.ts";
 import { wordsOf as wordsOfName } from "../../activity/verbs.ts";
-import { type Json, parseJson } from "../../format/json.ts";
+import type { Json } from "../../format/json.ts";
+import { storedJson } from "../../query/stored-json.ts";
 import { isOwnWords, type TraceRow } from "../rows.ts";
 import { type Clue, cluesIn, isAddress, isDate, valueClues } from "./clues.ts";
 import { keyOf, Wording, wordsOf } from "./wording.ts";
@@ -23,15 +24,14 @@ const MOST_VALUES = 64;
 const MOST_CLUES = 160;
 const COMMAND_PART = /(?:^|\.)(?:command|cmd|sql|query|statement|script|code|argv)$/i;
 
-/** The index holds a string as it is, and any other value as its JSON. */
-export function argumentsOf({ arguments: text }: Pick<TraceRow, "arguments">): Json | undefined {
-  if (text === null || !/^[[{]/.test(text)) return text ?? undefined;
-  try {
-    return parseJson(text);
-  } catch {
-    return text;
-  }
-}
+/** A tool that starts a sub-agent is called `Task` or `Agent`, and nobody asks for it in those words. */
+const DELEGATING = {
+  verbs: ["hand", "spawn", "launch", "assign", "dispatch"],
+  nouns: ["agent", "subagent", "teammate", "worker"],
+};
+
+export const argumentsOf = ({ arguments: text }: Pick<TraceRow, "arguments">): Json | undefined =>
+  text === null ? undefined : storedJson(text);
 
 const callOf = (row: TraceRow, args = argumentsOf(row)): Call => ({
   tool: row.tool ?? "",
@@ -71,8 +71,9 @@ export function subjectOf(row: TraceRow, known?: Classified): Subject {
   const { verb, noun, form } = profileOf(row.tool);
   const verbs = operations.filter((operation) => operation.effect === effect).map((operation) => operation.verb);
   const said = [...(form === "shell" ? [] : [verb]), ...verbs].map(wordsOfName);
-  const firsts = new Set(said.flatMap((words) => words.slice(0, 1)));
-  const others = new Set([...wordsOfName(noun), ...said.flat()]);
+  const usual = verb === "delegate" ? DELEGATING : { verbs: [], nouns: [] };
+  const firsts = new Set([...said.flatMap((words) => words.slice(0, 1)), ...usual.verbs]);
+  const others = new Set([...wordsOfName(noun), ...said.flat(), ...usual.nouns]);
   return {
     clues: distinct(clues),
     verbs: [...firsts],
