@@ -71,9 +71,7 @@ function compares(row, { field, path, operator, values }) {
 const SEARCHED = FIELDS.filter(({ type, section }) => ["text", "json"].includes(type) && section !== "source");
 
 function peers(rows, row, same) {
-  return rows.filter((other) =>
-    ["log", ...same].every((name) => textOf(rawValue(other, name)) === textOf(rawValue(row, name))),
-  );
+  return rows.filter((other) => ["log", ...same].every((name) => rawValue(other, name) === rawValue(row, name)));
 }
 
 function inSequence(rows, row, { type, of, within, same }) {

@@ -114,7 +114,7 @@ const comparison = fc.oneof(
   ].map((whole) => fc.tuple(whole, path).map(([condition, steps]) => ({ ...condition, path: steps }))),
 );
 
-const same = fc.subarray(["session", "agent", "tool", "exit_code"]);
+const same = fc.subarray(["session", "agent", "tool", "command"]);
 const within = fc.record({
   count: fc.integer({ min: 1, max: 3 }),
   unit: fc.constantFrom("events", "seconds", "minutes"),
@@ -140,7 +140,7 @@ export const { filter: randomFilter } = fc.letrec((tie) => ({
       weight: 1,
       arbitrary: fc.oneof(
         name.map((agent) => ({ type: "delegated", agent })),
-        same.map((fields) => ({ type: "changed", fields: ["environment", "exit_code"], same: fields })),
+        same.map((fields) => ({ type: "changed", fields: ["environment", "exit_code", "command"], same: fields })),
       ),
     },
   ),

@@ -4,14 +4,15 @@ import type { Case } from "../../lib/case/case.ts";
 import { withCase } from "../../lib/cli/with-case.ts";
 import { facetsOf } from "../../lib/query/facets.ts";
 import { parseFilter } from "../../lib/query/filter-parse.ts";
-import { QUESTIONS } from "../../lib/query/questions.ts";
+import { questionNamed } from "../../lib/query/questions.ts";
 import { matchingIds } from "../../lib/query/select.ts";
 import { type Bench, type Suite, time, workloadLines, workloadLog } from "../harness.ts";
 import { DOCUMENT } from "../workload.ts";
 
 const GOAL = 10;
 const RUNS = 5;
-const INFERRING = ["retried", "diverged", "destructive", "claims", "alerts"];
+/** The others that need nothing inferred. What is inferred is timed by the suites `page` and `commands`. */
+const QUESTIONS = ["denied", "rejected", "unapproved", "readers", "changed", "unfinished"];
 const FACETS = ["agent", "tool", "verdict", "approval", "failed", "environment", "model", "kind", "integrity"];
 
 /** Each filter, with the arguments by which grep finds the same events. */
@@ -29,6 +30,16 @@ const QUERIES: [job: string, filter: string, grep: string[]][] = [
   ["text along a path", 'arguments.command contains "shard 7"', ["-i", '{"command":"[^"]*shard 7']],
   ["one call", "call_id = call-777", ["-F", '"callId":"call-777"']],
   ["a range of numbers", "duration_ms >= 1900", ["-E", '"durationMs":19[0-9]{2}']],
+  [
+    "a pattern, in one tool",
+    "tool = bash and command matches 'shard (7|9)$'",
+    ["-E", '"toolName":"bash".*"dispatchedCommand":"[^"]*shard (7|9)"'],
+  ],
+  [
+    "what ran though denied",
+    questionNamed("ran-though-denied").filter(""),
+    ["-E", '("verdict":"DENY"|"decision":"REJECTED").*"exitCode":'],
+  ],
   ["delegated by", "delegated by agent-1", ["-F", '"delegatingAgentId":"agent-1"']],
 ];
 
@@ -83,8 +94,7 @@ const suite: Suite = async (bench) => {
       const ours = await afresh(open, () => matchingIds(open, filter));
       bench.report({ job: `Filter: followed within 5 ${unit}`, unit: "ms", ours, peer, goal: GOAL });
     }
-    // What a question infers is timed by the suites `page` and `commands`.
-    for (const { name, filter } of QUESTIONS.filter(({ name }) => !INFERRING.includes(name))) {
+    for (const { name, filter } of QUESTIONS.map(questionNamed)) {
       const ours = await afresh(open, () => matchingIds(open, parseFilter(filter(DOCUMENT))));
       bench.report({ job: `Question: ${name}`, unit: "ms", ours, peer, goal: GOAL });
     }

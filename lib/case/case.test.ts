@@ -143,8 +143,8 @@ test("a log that is too large is refused at once, and then verified whole with a
   );
 });
 
-test("without rows, events can still be read back in order", async () => {
+test("without a database, events can still be read back in order", async () => {
   const open = await openCase([writeLog([pending(1), call(2), call(1)])], { database: undefined });
   expect([...open.rowIds()]).toEqual([0, 1, 3]);
-  expect(await open.rows("FROM event_rows")).toEqual([]);
+  expect((await open.reader().event(0)).event).toEqual(call(1));
 });

@@ -128,22 +128,27 @@ export class ColumnBuilder {
     this.#mark(row);
   }
 
+  has(row: number): boolean {
+    return bitAt(this.#valid, row) === 1;
+  }
+
   get isEmpty(): boolean {
     return this.#present === 0;
   }
 
-  /** A copy of the first `length` rows, with NaN for NULL, and times in milliseconds. */
+  /** A copy of the first `length` rows of whole numbers, with NaN for NULL, and times in milliseconds. */
   numbers(length: number): Float64Array {
     const numbers = new Float64Array(length).fill(Number.NaN);
     const [valid, words, bytes, type] = [this.#valid, this.#words, this.#bytes, this.type];
     for (let row = 0; row < length; row++) {
       if (!bitAt(valid, row)) continue;
-      if (type === "TIMESTAMP")
-        numbers[row] = Math.floor(
-          ((words[2 * row + 1] as number) * 2 ** 32 + ((words[2 * row] as number) >>> 0)) / 1000,
-        );
-      else
-        numbers[row] = type === "BOOLEAN" ? bitAt(bytes, row) : ((type === "INTEGER" ? words : bytes)[row] as number);
+      if (type === "BOOLEAN") numbers[row] = bitAt(bytes, row);
+      else if (type === "UTINYINT" || type === "INTEGER")
+        numbers[row] = (type === "INTEGER" ? words : bytes)[row] as number;
+      else {
+        const wide = (words[2 * row + 1] as number) * 2 ** 32 + ((words[2 * row] as number) >>> 0);
+        numbers[row] = type === "TIMESTAMP" ? Math.floor(wide / 1000) : wide;
+      }
     }
     return numbers;
   }

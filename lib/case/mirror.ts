@@ -1,12 +1,17 @@
+import { fromHex, sameBytes } from "../format/bytes.ts";
 import { BODY_FIELDS } from "../format/fields.ts";
+import { HASH_SIZE } from "../format/sha256.ts";
 import type { ColumnBuilder, TableBuilder } from "./columns.ts";
 import { resized } from "./resized.ts";
 import { RowSet } from "./row-set.ts";
-import type { TextChunk } from "./text-chunk.ts";
+import { digestOf } from "./tables.ts";
+import type { Hint, TextChunk } from "./text-chunk.ts";
 
 /** Columns with few values, held as numbers. The numbers of those in `LABELS` are places in `Mirror.labels`. */
-const LABELS = ["tool", "verdict", "rule", "approval", "approver", "speaker"] as const;
+const LABELS = ["tool", "verdict", "rule", "approval", "approver", "speaker", "exit_code"] as const;
 const NUMBERS = ["log", "context", "kind", "failed"] as const;
+
+type Label = string | number | null;
 
 export type MirroredCode = (typeof LABELS)[number] | (typeof NUMBERS)[number];
 
@@ -21,6 +26,9 @@ export const MIRRORED_TEXTS: readonly string[] = [
   "note",
 ];
 
+/** Who read a document is asked far more often than anything about another hash. */
+export const MIRRORED_HASH = "retrieval_hashes";
+
 /** In bytes. Past the first, a copy would crowd out DuckDB; past the second, a pattern could exhaust its stack. */
 const MOST_TEXT = 300e6;
 const LONGEST_VALUE = 2e6;
@@ -30,6 +38,8 @@ interface TextBatch {
   number: number;
   ids: Int32Array;
   texts: Map<string, TextChunk>;
+  /** The digests of `MIRRORED_HASH` end to end, and the id that has each. */
+  documents: { digests: Uint8Array; ids: Int32Array };
 }
 
 /**
@@ -49,7 +59,7 @@ export class Mirror {
     Codes
   >;
   /** Each label's code. */
-  readonly labels = new Map<string, Map<string | null, number>>(LABELS.map((name) => [name, new Map([[null, 0]])]));
+  readonly labels = new Map<string, Map<Label, number>>(LABELS.map((name) => [name, new Map([[null, 0]])]));
   /** The stored columns in which some row has had a value. */
   readonly filled = new Set<string>();
   /** The number of the batch that has the row. A completed call moves to a later batch. */
@@ -73,16 +83,18 @@ export class Mirror {
 
     const filled = table.columns.filter(({ isEmpty }) => !isEmpty);
     for (const { name } of filled) this.filled.add(name);
-    const copied = filled.filter(({ name }) => MIRRORED_TEXTS.includes(name));
+    const copied = filled.filter(({ name }) => MIRRORED_TEXTS.includes(name) || name === MIRRORED_HASH);
     this.#textSize += copied.reduce((sum, { data }) => sum + data.length, 0);
     if (this.#textSize > MOST_TEXT || copied.some(({ longest }) => longest > LONGEST_VALUE)) this.#batches = undefined;
     const texts = new Map(this.#batches && copied.map((column) => [column.name, column.texts(count)]));
+    const retrieved = table.column(digestOf(MIRRORED_HASH));
+    const documents = { digests: retrieved.data.written.slice(), ids: ids.filter((_, row) => retrieved.has(row)) };
 
     return () => {
       const number = ++this.#batchesMade;
       for (const id of ids) this.#batchOf[id] = number;
       this.rows = this.rows.or(RowSet.of(this.size, ids));
-      this.#batches?.push({ log: (this.codes.log[ids[0] as number] as number) - 1, number, ids, texts });
+      this.#batches?.push({ log: (this.codes.log[ids[0] as number] as number) - 1, number, ids, texts, documents });
     };
   }
 
@@ -93,7 +105,7 @@ export class Mirror {
   }
 
   /** Visits a column's values as `TextChunk.scan` does. */
-  scan(column: string, hint: RegExp | undefined, visit: (value: string, id: number) => void): void {
+  scan(column: string, hint: Hint | undefined, visit: (value: string, id: number) => void): void {
     for (const { number, ids, texts } of this.#batches ?? []) {
       texts.get(column)?.scan(hint, (value, row) => {
         const id = ids[row] as number;
@@ -102,13 +114,44 @@ export class Mirror {
     }
   }
 
+  /** Visits a column's values in these rows. */
+  read(column: string, rows: RowSet, visit: (value: string, id: number) => void): void {
+    for (const { number, ids, texts } of this.#batches ?? []) {
+      const chunk = texts.get(column);
+      for (let row = 0; chunk && row < ids.length; row++) {
+        const id = ids[row] as number;
+        const value = rows.has(id) && this.#batchOf[id] === number ? chunk.at(row) : null;
+        if (value !== null) visit(value, id);
+      }
+    }
+  }
+
+  /** The rows that list this SHA-256 among their retrieved documents, alone or with others. */
+  retrieving(hash: string): RowSet {
+    const [rows, digest] = [RowSet.of(this.size), fromHex(hash)];
+    this.scan(
+      MIRRORED_HASH,
+      (text, from) => text.indexOf(hash, from),
+      (list, id) => list.split(" ").includes(hash) && rows.add(id),
+    );
+    for (const { number, documents } of this.#batches ?? []) {
+      const { digests, ids } = documents;
+      for (let i = 0; i < ids.length; i++) {
+        if (digests[i * HASH_SIZE] !== digest[0] || !sameBytes(digests, i * HASH_SIZE, digest, 0, HASH_SIZE)) continue;
+        if (this.#batchOf[ids[i] as number] === number) rows.add(ids[i] as number);
+      }
+    }
+    return rows;
+  }
+
   #code(name: string, column: ColumnBuilder, rows: number): Float64Array {
-    const known = this.labels.get(name) as Map<string | null, number>;
+    const known = this.labels.get(name) as Map<Label, number>;
     const codes = new Float64Array(rows);
     if (column.isEmpty) return codes;
-    const texts = column.texts(rows);
+    const values = column.type === "VARCHAR" ? column.texts(rows) : column.numbers(rows);
     for (let row = 0; row < rows; row++) {
-      const label = texts.at(row);
+      const value = values.at(row) as Label;
+      const label = Number.isNaN(value) ? null : value;
       codes[row] = known.get(label) ?? known.set(label, known.size).size - 1;
     }
     return codes;

@@ -1,5 +1,8 @@
 import { textOf } from "../format/bytes.ts";
 
+/** Where the next place worth a look starts, or -1. It never finds an empty text. */
+export type Hint = (text: string, from: number) => number;
+
 /** A batch of one column's values as a single string, which a regular expression crosses at gigabytes a second. */
 export class TextChunk {
   readonly #text: string;
@@ -22,16 +25,15 @@ export class TextChunk {
   }
 
   /**
-   * Visits each value that holds a match of `hint`, a global pattern that matches no empty text. A match may run on into
-   * the next value, so some that are visited hold none. With no hint it visits them all.
+   * Visits each value in which `hint` finds something. What it finds may run on into the next value, so some that are
+   * visited hold nothing. With no hint it visits them all.
    */
-  scan(hint: RegExp | undefined, visit: (value: string, row: number) => void): void {
+  scan(hint: Hint | undefined, visit: (value: string, row: number) => void): void {
     const offsets = this.#offsets;
     for (let row = 0; row < offsets.length - 1; row++) {
       if (hint) {
-        hint.lastIndex = offsets[row] as number;
-        const start = hint.exec(this.#text)?.index;
-        if (start === undefined) return;
+        const start = hint(this.#text, offsets[row] as number);
+        if (start < 0) return;
         while ((offsets[row + 1] as number) <= start) row++;
       }
       const value = this.at(row);

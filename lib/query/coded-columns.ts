@@ -33,11 +33,12 @@ export function codedColumn(open: Case, name: string): Promise<CodedColumn> {
   return recent.get(open, name, async () => {
     const { codes, labels } = open.mirror;
     const own = labels.get(name)?.keys() ?? (NUMBERED[name] && [null, ...NUMBERED[name](open)]);
-    if (own) return { codes: codes[name as MirroredCode], values: [...own] };
+    if (own)
+      return { codes: codes[name as MirroredCode], values: Array.from(own, (value) => value?.toString() ?? null) };
     if (isShared(name)) return { codes: codes.context, values: await valuesBy(open, "context", name, "context_rows") };
     if (name !== "integrity") return codedAmong(open, name, await indexedSql(open, EVERYTHING, ["id", name]));
     const usual = { codes: codes.log, values: await valuesBy(open, "log", name, "log_rows") };
-    return regroup(open, usual, name, "FROM event_rows");
+    return regroup(open, usual, name, "FROM event_store");
   });
 }
 

@@ -65,6 +65,7 @@ test("each facet counts the rows that match every condition but its own", async 
     verdict: (event) => event.policyEvaluation?.verdict,
     failed: (event) => event.effects?.failed,
     exit_code: (event) => event.effects?.exitCode,
+    command: (event) => event.execution?.dispatchedCommand,
   };
   await fc.assert(
     fc.asyncProperty(randomFilter, async (rest) => {

@@ -52,23 +52,33 @@ async function valuesOf(open: Case, filter: Filter, { field, path = [] }: Subjec
 
 /** Each field's values among the events that match every condition but those on that field, so that its other values stay on offer. */
 export async function facetsOf(open: Case, filter: Filter, fields: string[]): Promise<Record<string, ValueCount[]>> {
-  const [rows, columns] = await Promise.all([
-    Promise.all(fields.map((field) => matchingIds(open, withoutFacet(filter, field)))),
-    Promise.all(fields.map((field) => codedColumn(open, filterField(field).name))),
-  ]);
-  const tallies: Int32Array[] = [];
-  const facets = columns.map(({ codes, values }, i) => {
-    // The fields of a context have the same codes, so one pass serves them all.
-    const first = columns.findIndex((other, j) => other.codes === codes && rows[j] === rows[i]);
-    tallies[first] ??= tally(rows[i] as Int32Array, codes, values.length);
-    return [fields[i], ranked(tallies[first], values).slice(0, MOST_FACET_VALUES)];
+  // The fields of a context have the same codes, so one pass serves them all.
+  const tallies: { ids: Int32Array; codes: Codes; byCode: Int32Array }[] = [];
+  const facets = fields.map(async (field) => {
+    const [{ codes, values }, ids] = await Promise.all([
+      codedColumn(open, filterField(field).name),
+      matchingIds(open, withoutFacet(filter, field)),
+    ]);
+    const byCode =
+      tallies.find((done) => done.ids === ids && done.codes === codes)?.byCode ?? tally(ids, codes, values.length);
+    tallies.push({ ids, codes, byCode });
+    return [field, ranked(byCode, values).slice(0, MOST_FACET_VALUES)];
   });
-  return Object.fromEntries(facets);
+  return Object.fromEntries(await Promise.all(facets));
 }
 
 function tally(ids: Int32Array, codes: Codes, count: number): Int32Array {
   const byCode = new Int32Array(count);
-  for (let i = 0; i < ids.length; i++) (byCode[codes[ids[i] as number] as number] as number)++;
+  // Neighbours mostly have the same code, so whole runs are counted.
+  let [code, start] = [0, 0];
+  for (let i = 0; i < ids.length; i++) {
+    const next = codes[ids[i] as number] as number;
+    if (next === code) continue;
+    (byCode[code] as number) += i - start;
+    code = next;
+    start = i;
+  }
+  (byCode[code] as number) += ids.length - start;
   return byCode;
 }
 

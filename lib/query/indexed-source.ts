@@ -9,20 +9,19 @@ import { DUCKDB, type Test } from "./dialect.ts";
 import type { Comparison, Filter } from "./filter.ts";
 import { findField } from "./filter-fields.ts";
 import { defineMacrosFor } from "./json-macros.ts";
-import { storedHashTest } from "./stored-hashes.ts";
+import { type Stored, storedHashTest } from "./stored-hashes.ts";
 import { BLOB_COLUMNS, EVENT_COLUMNS, type EventColumn, selectColumns } from "./views.ts";
 
 /** Each is a join, and the time to plan a query grows much faster than their number. */
 const MOST_LOOKUPS = 80;
 
-/** `stored` gives the name by which SQL reads a column of `event_rows`. */
-type StoredTest = (comparison: Comparison, stored: (column: string) => string) => string | undefined;
+type StoredTest = (comparison: Comparison, stored: Stored) => string | undefined;
 
 const asCode =
   (names: readonly string[]): StoredTest =>
   ({ field, values }, stored) => {
     const codes = values.map((value) => names.indexOf(value as string));
-    return codes.includes(-1) ? undefined : anyOf(codes.map((code) => `${stored(field)} = ${code}`));
+    return codes.includes(-1) ? undefined : anyOf(codes.map((code) => `${stored.name(field)} = ${code}`));
   };
 
 const STORED_TESTS: Record<string, StoredTest | undefined> = {
@@ -53,7 +52,10 @@ class IndexedSource implements Source {
   /** Every column that the SQL made so far has used. */
   readonly used = new Set<string>();
 
-  constructor(private readonly mirrored: readonly string[]) {}
+  constructor(
+    private readonly filled: ReadonlySet<string>,
+    private readonly mirrored: readonly string[],
+  ) {}
 
   events(names: ReadonlySet<string>): string {
     return `(${selectColumns(this.#columns(new Set(["id", ...names])))})`;
@@ -79,9 +81,12 @@ class IndexedSource implements Source {
   }
 
   quicker(comparison: Comparison, used: Set<string>): string | undefined {
-    return STORED_TESTS[comparison.field]?.(comparison, (column) => {
-      used.add(`stored_${column}`);
-      return `stored_${column}`;
+    return STORED_TESTS[comparison.field]?.(comparison, {
+      name(column) {
+        used.add(`stored_${column}`);
+        return `stored_${column}`;
+      },
+      isFilled: (column) => this.filled.has(column),
     });
   }
 
@@ -105,7 +110,7 @@ export async function indexedSql(
   columns: readonly string[],
   { among, mirrored = [] }: Narrowing = {},
 ): Promise<string> {
-  const source = new IndexedSource(mirrored);
+  const source = new IndexedSource(open.mirror.filled, mirrored);
   const scope = new Scope(DUCKDB, source);
   const where = allOf([scope.condition(filter), ...(among ? [`${scope.columns("id")} IN (FROM ${among})`] : [])]);
   const sql = scope.select(scope.columns(...new Set(columns)), where);

@@ -1,4 +1,5 @@
 import type { Case } from "../case/case.ts";
+import type { Codes } from "../case/mirror.ts";
 import { RowSet } from "../case/row-set.ts";
 import { type CodedColumn, classesOf, codedAmong, codedColumn, isCoded } from "./coded-columns.ts";
 import { MILLISECONDS, namesOf } from "./compile-relations.ts";
@@ -15,22 +16,38 @@ const partitionFields = (open: Case, same: string[]) => namesOf(open.exhibits.le
 
 const codedColumns = (open: Case, names: string[]) => Promise.all(names.map((name) => codedColumn(open, name)));
 
-/** By `id`, a number below `count` that is the same for rows that agree on these columns. */
-function partitionsOf(columns: CodedColumn[], size: number): { keys: Int32Array; count: number } {
-  const keys = new Int32Array(size);
-  let count = 1;
-  for (const column of columns) {
-    const { codes } = column;
-    const { classes, distinct } = classesOf(column);
-    const width = distinct.length;
-    const numbers = count * width > MOST_TABLED ? new Map<number, number>() : undefined;
-    for (let id = 0; id < size; id++) {
-      const pair = (keys[id] as number) * width + (classes[codes[id] as number] as number);
-      keys[id] = numbers ? (numbers.get(pair) ?? numbers.set(pair, numbers.size).size - 1) : pair;
-    }
-    count = numbers ? numbers.size : count * width;
+/** A number below `count` for each of some things, the same for those that agree on all that has been added. */
+class Numbering {
+  readonly keys: Int32Array;
+  count = 1;
+
+  constructor(length: number) {
+    this.keys = new Int32Array(length);
   }
-  return { keys, count };
+
+  /** Adds `classes[codes[i]]`, or with no codes `classes[i]`, each of which is below `width`. */
+  add(classes: Int32Array, width: number, codes?: Codes): void {
+    const { keys } = this;
+    const numbers = this.count * width > MOST_TABLED ? new Map<number, number>() : undefined;
+    for (let i = 0; i < keys.length; i++) {
+      const pair = (keys[i] as number) * width + (classes[codes ? (codes[i] as number) : i] as number);
+      keys[i] = numbers ? (numbers.get(pair) ?? numbers.set(pair, numbers.size).size - 1) : pair;
+    }
+    this.count = numbers ? numbers.size : this.count * width;
+  }
+}
+
+/** By `id`. The fields of a context share their codes, so those are numbered together before any row is. */
+function partitionsOf(columns: CodedColumn[], size: number): Numbering {
+  const byCodes = new Map<Codes, Numbering>();
+  for (const column of columns) {
+    const { classes, distinct } = classesOf(column);
+    if (!byCodes.has(column.codes)) byCodes.set(column.codes, new Numbering(classes.length));
+    byCodes.get(column.codes)?.add(classes, distinct.length);
+  }
+  const rows = new Numbering(size);
+  for (const [codes, { keys, count }] of byCodes) rows.add(keys, count, codes);
+  return rows;
 }
 
 /**

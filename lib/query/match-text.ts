@@ -1,10 +1,11 @@
 import { RowWriter, resetTables } from "../activity/derived-table.ts";
 import type { Case } from "../case/case.ts";
 import { RowSet } from "../case/row-set.ts";
+import type { Hint } from "../case/text-chunk.ts";
 import { isCoded, rowsPassing } from "./coded-columns.ts";
 import { unescapedPart } from "./compile-tests.ts";
 import { DUCKDB } from "./dialect.ts";
-import type { Comparison, JsonPath } from "./filter.ts";
+import type { Comparison } from "./filter.ts";
 import { filterField, WHOLE_NUMERAL } from "./filter-fields.ts";
 import { queriedRows } from "./indexed-source.ts";
 import { follower, readable } from "./json-follow.ts";
@@ -51,13 +52,23 @@ function storedTest(condition: TextCondition, isJson: boolean): (stored: string)
   return (json) => test(readable(json)) || (copied.length > 0 && asCopied(json));
 }
 
-/** Text that the stored form of every passing value holds. */
-function hintOf({ operator, texts, path }: TextCondition): RegExp | undefined {
+function finderOf(texts: string[], anyCase: boolean): Hint {
+  const [only = ""] = texts;
+  if (texts.length === 1 && !anyCase) return (text, from) => text.indexOf(only, from);
+  const pattern = anyPattern(texts, anyCase ? "giu" : "gu");
+  return (text, from) => {
+    pattern.lastIndex = from;
+    return pattern.exec(text)?.index ?? -1;
+  };
+}
+
+/** Finds text that the stored form of every passing value holds. */
+function hintOf({ operator, texts, path }: TextCondition): Hint | undefined {
   const parts = operator in ORDERS ? [] : texts.map(unescapedPart);
-  if (parts.length > 0 && !parts.includes("")) return anyPattern(parts, operator === "contains" ? "giu" : "gu");
+  if (parts.length > 0 && !parts.includes("")) return finderOf(parts, operator === "contains");
   const [key] = path ?? [];
-  // Quotes are so common that a pattern which starts with one is slow.
-  return typeof key === "string" ? anyPattern([`${spelledKey(key)}"`], "gu") : undefined;
+  // Quotes are so common that a search which starts with one is slow.
+  return typeof key === "string" ? finderOf([`${spelledKey(key)}"`], false) : undefined;
 }
 
 /** The rows for which the worker's own copy of one of these columns meets the condition. Blobs are not in that copy. */
@@ -81,8 +92,16 @@ export async function mirroredMatches(
 
 let tablesMade = 0;
 
-/** The same for `matches` along a path. RE2's patterns are not JavaScript's, so the values that it leads to go to DuckDB. */
-export async function patternMatches(open: Case, column: string, path: JsonPath, pattern: string): Promise<RowSet> {
+/**
+ * The same for `matches`, along a path or in a few rows. RE2's patterns are not JavaScript's, so the values go to DuckDB,
+ * which takes far longer to find them itself.
+ */
+export async function patternMatches(
+  open: Case,
+  column: string,
+  { texts, path }: TextCondition,
+  within?: RowSet,
+): Promise<RowSet> {
   const shape = {
     name: `followed_${tablesMade++}`,
     columns: [
@@ -90,15 +109,17 @@ export async function patternMatches(open: Case, column: string, path: JsonPath,
       ["value", "VARCHAR"],
     ],
   } as const;
-  const [follow, values, database] = [follower(path), new RowWriter(open, shape), await open.database];
-  open.mirror.scan(column, hintOf({ operator: "=", texts: [], path }), (json, id) => {
-    const value = follow(json);
+  const [follow, values, database] = [follower(path ?? []), new RowWriter(open, shape), await open.database];
+  const add = (stored: string, id: number) => {
+    const value = follow(stored);
     if (value !== undefined) values.add(id, value);
-  });
+  };
+  if (within) open.mirror.read(column, within, add);
+  else open.mirror.scan(column, hintOf({ operator: "=", texts: [], path }), add);
   await resetTables(open, shape);
   try {
     await values.flush();
-    return await queriedRows(open, `SELECT id FROM ${shape.name} WHERE ${DUCKDB.matches("value", pattern)}`);
+    return await queriedRows(open, `SELECT id FROM ${shape.name} WHERE ${DUCKDB.matches("value", texts.join())}`);
   } finally {
     await database.run(`DROP TABLE ${shape.name}`);
   }

@@ -5,7 +5,7 @@ import { indexedSql } from "./indexed-source.ts";
 import { rowsMatching } from "./matches.ts";
 import { Recent } from "./recent.ts";
 
-const recentIds = new Recent<Int32Array>(4);
+const recentIds = new Recent<Int32Array>(8);
 const recentTables = new Recent<string>(32, async (open, table) => (await open.database).run(`DROP TABLE ${table}`));
 let tablesMade = 0;
 

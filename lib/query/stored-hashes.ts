@@ -7,8 +7,14 @@ import { sqlString } from "./sql.ts";
 
 // Conditions on `event_rows` that compare hashes as they are stored. Spelling out a million takes ten times as long.
 
-/** Gives the name by which SQL reads a column. */
-type Naming = (column: string) => string;
+export interface Stored {
+  /** The name by which SQL reads a column. */
+  name(column: string): string;
+  /** Whether any row has a value in it. Leaving out one that is empty lets DuckDB test the rest as it scans. */
+  isFilled(column: string): boolean;
+}
+
+const AS_IN_THE_VIEW: Stored = { name: (column) => column, isFilled: () => true };
 
 /** With more, splitting each list once is quicker than looking for each in it. */
 const MOST_SOUGHT = 8;
@@ -16,20 +22,23 @@ const MOST_SOUGHT = 8;
 const bytes = (digits: string) => `unhex('${digits}')`;
 
 /** An event's own hashes are always digests, and have no text. */
-const columnsOf = (name: string, stored: Naming): [digest: string, text?: string] =>
-  HASH_COLUMNS.includes(name) ? [stored(digestOf(name)), stored(`${name}_text`)] : [stored(name)];
+const columnsOf = (name: string, stored: Stored): [digest: string, text?: string] =>
+  !HASH_COLUMNS.includes(name)
+    ? [stored.name(name)]
+    : stored.isFilled(name)
+      ? [stored.name(digestOf(name)), stored.name(`${name}_text`)]
+      : [stored.name(digestOf(name))];
 
 function textTest(name: string, text: string | undefined, hint: string, test: (hash: string) => string): string[] {
   if (!text) return [];
   const inList = DUCKDB.any(`string_split(${text}, ' ')`, (item) => `${item} <> '' AND ${test(item)}`);
-  // The optimiser knows if the column is empty, and then makes the digest's test part of its scan.
   return [
     `(${text} IS NOT NULL AND ${findField(name)?.type === "hashes" ? `CASE WHEN ${hint} THEN ${inList} END` : test(text)})`,
   ];
 }
 
 /** For hashes as the index spells them. */
-export function holdsHash(name: string, hashes: readonly string[], stored: Naming = (column) => column): string {
+export function holdsHash(name: string, hashes: readonly string[], stored = AS_IN_THE_VIEW): string {
   if (hashes.length === 0) return "false";
   const [digest, text] = columnsOf(name, stored);
   const digests = hashes.filter(isHash).map((hash) => bytes(hash.slice(-64)));
@@ -44,7 +53,7 @@ export function holdsHash(name: string, hashes: readonly string[], stored: Namin
 /** Whether one of `HASH_COLUMNS` holds any hash at all. */
 export const listsSome = (name: string): string => `(${digestOf(name)} IS NOT NULL OR ${name}_text <> '')`;
 
-export function storedHashTest({ field, operator, values }: Comparison, stored: Naming): string | undefined {
+export function storedHashTest({ field, operator, values }: Comparison, stored: Stored): string | undefined {
   const texts = values.filter((value) => value !== null);
   if (operator === "=") {
     const absent = allOf(columnsOf(field, stored).map((column) => `${column} IS NULL`));
