@@ -32,13 +32,14 @@ console.log("| job | ours | peer | peer ÷ ours | goal |\n|---|---|---|---|---|"
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
 try {
-  for (const name of positionals.length > 0 ? positionals : suites) {
+  const names = positionals.length > 0 ? positionals : suites;
+  const source = names.some((name) => BESIDE_PEERS.includes(name)) && (await corpusSource());
+  for (const name of names) {
     if (!suites.includes(name)) throw new Error(`There is no suite "${name}". There are: ${suites.join(", ")}.`);
     const { default: suite } = (await import(`./suites/${name}.ts`)) as { default: Suite };
     const events = Number(values.events);
     await suite({ source: { name: "workload", events: workload }, events, folder, report });
-    const source = BESIDE_PEERS.includes(name) && (await corpusSource());
-    if (!source) continue;
+    if (!source || !BESIDE_PEERS.includes(name)) continue;
     const reportReal = (row: Row) => report({ ...row, job: `real corpus: ${row.job}` });
     await suite({ source, events: Math.ceil(events / CORPUS_SHARE), folder, report: reportReal });
   }

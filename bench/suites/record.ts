@@ -91,9 +91,11 @@ async function race(bench: Bench, contenders: Contender[], count: number): Promi
 async function provenrail(bench: Bench, count: number): Promise<number> {
   const recorder = await Recorder.create({ streamId: "bench", captureContent: true, transport: async () => {} });
   await recorder.start();
-  const events = [...bench.source.events(count)];
+  // It refuses fractions.
+  const whole = (_: string, value: unknown) => (typeof value === "number" ? Math.round(value) : value);
+  const events = JSON.parse(JSON.stringify([...bench.source.events(count)]), whole) as Record<string, Json>[];
   const ms = await time(async () => {
-    for (const event of events) await recorder.record("tool_call", event as unknown as Record<string, Json>);
+    for (const event of events) await recorder.record("tool_call", event);
     await recorder.seal();
   });
   return (ms * 1000) / count;
