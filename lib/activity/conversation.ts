@@ -1,6 +1,7 @@
 import type { Case } from "../case/case.ts";
 import { Kind } from "../format/frame.ts";
 import { sqlStringOrNull } from "../query/sql.ts";
+import { selectFew } from "../query/views.ts";
 import { type Entry, entriesWithIds } from "./entries.ts";
 import { PAGE_ROWS } from "./page-size.ts";
 import { ensurePrompts } from "./prompts.ts";
@@ -111,7 +112,7 @@ export async function promptsWithIds(open: Case, ids: readonly number[]): Promis
       ORDER BY id DESC LIMIT 1`);
     if (before?.speaker !== "agent") continue;
     const [ending] = await open.rows<{ text: string; cut: boolean }>(`
-      SELECT right(text, ${QUESTION_LENGTH}) AS text, length(text) > ${QUESTION_LENGTH} AS cut FROM messages WHERE id = ${before.id}`);
+      SELECT right(text, ${QUESTION_LENGTH}) AS text, length(text) > ${QUESTION_LENGTH} AS cut FROM (${selectFew(["text"], `e.id = ${before.id}`)})`);
     if (!ending?.text.includes("?") && (prompt.text ?? "").length > BARE_REPLY) continue;
     prompt.answers = { ...((await entriesWithIds(open, [before.id]))[0] as Entry), ...ending };
   }

@@ -1,4 +1,5 @@
 import type { Case } from "../case/case.ts";
+import { selectFew } from "../query/views.ts";
 import { gistOf } from "../workbench/gist.ts";
 import { type EventRow, rowsWithIds } from "../workbench/rows.ts";
 import { type CallRow, readCalls } from "./calls.ts";
@@ -30,7 +31,7 @@ export async function entriesWithIds(open: Case, ids: readonly number[]): Promis
   const listed = `id IN (${ids.map(Number).join()})`;
   const texts = await open.rows<{ id: number; text: string; cut: boolean }>(`
     SELECT id, sender, left(text, ${TEXT_LENGTH}) AS text, length(text) > ${TEXT_LENGTH} AS cut
-    FROM messages WHERE ${listed} AND text IS NOT NULL`);
+    FROM (${selectFew(["id", "sender", "text"], `e.${listed}`)}) WHERE text IS NOT NULL`);
   for (const message of texts) Object.assign(entries.get(message.id) ?? {}, message, { text: asTyped(message.text) });
 
   const corrections = correctionsOf(open);

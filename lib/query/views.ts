@@ -5,17 +5,28 @@ import { sqlString } from "./sql.ts";
 
 // DuckDB never drops a join that a query does not use, so each column says which one it needs.
 
-const JOINS = {
+/**
+ * Joins the blobs that `event_rows e` names in `key`. DuckDB copies every blob of the case to do so, unless `among`, a
+ * condition on `e` alone, says which rows are wanted.
+ */
+export function joinBlobs(alias: string, key: "arguments_blob" | "content_blob", among?: string): string {
+  const blobs = among
+    ? `(FROM blob_rows WHERE blob IN (SELECT e.${key} FROM event_rows e WHERE ${among}))`
+    : "blob_rows";
+  return `LEFT JOIN ${blobs} ${alias} ON ${alias}.blob = e.${key}`;
+}
+
+const joinsAmong = (among?: string) => ({
   log: "JOIN log_rows l ON l.log = e.log",
   context: "JOIN context_rows c ON c.context = e.context",
-  given: "LEFT JOIN blob_rows given ON given.blob = e.arguments_blob",
-  content: "LEFT JOIN blob_rows content ON content.blob = e.content_blob",
+  given: joinBlobs("given", "arguments_blob", among),
+  content: joinBlobs("content", "content_blob", among),
   effects: "LEFT JOIN effect_rows ON effect_rows.id = e.id",
   prompts: "LEFT JOIN prompt_rows ON prompt_rows.id = e.id",
   divergence: "LEFT JOIN diverged_rows ON diverged_rows.id = e.id",
   retries: "LEFT JOIN retry_rows ON retry_rows.id = e.id",
-};
-export type Join = keyof typeof JOINS;
+});
+export type Join = keyof ReturnType<typeof joinsAmong>;
 
 export interface EventColumn {
   name: string;
@@ -70,11 +81,19 @@ export const EVENT_COLUMNS: readonly EventColumn[] = [
 ];
 
 /** These columns of `events`, with only the joins that they need. */
-export function selectColumns(columns: readonly EventColumn[], where = "true", rows = "event_rows"): string {
-  const joins = Object.entries(JOINS).filter(([join]) => columns.some((column) => column.join === join));
+export function selectColumns(columns: readonly EventColumn[], where = "true", among?: string): string {
+  const joins = Object.entries(joinsAmong(among)).filter(([join]) => columns.some((column) => column.join === join));
   return `SELECT ${columns.map(({ name, sql }) => `${sql} AS ${name}`).join(", ")}
-    FROM ${rows} e ${joins.map(([, sql]) => sql).join(" ")} WHERE ${where}`;
+    FROM event_rows e ${joins.map(([, sql]) => sql).join(" ")} WHERE ${where}`;
 }
+
+/** The same by name, for the few rows that meet a condition on `event_rows e`. */
+export const selectFew = (names: readonly string[], where: string): string =>
+  selectColumns(
+    EVENT_COLUMNS.filter(({ name }) => names.includes(name)),
+    where,
+    where,
+  );
 
 const MESSAGE_ONLY = ["speaker", "text", "said_at", "sender"];
 const IN_MESSAGES = new Set([

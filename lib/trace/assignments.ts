@@ -1,7 +1,6 @@
 import type { Case } from "../case/case.ts";
-import { sqlString } from "../query/sql.ts";
+import { among, sqlString } from "../query/sql.ts";
 import { resolved } from "./recorded.ts";
-import { among } from "./rows.ts";
 import { grouped, type Stint, type Threads, threadsOf } from "./threads.ts";
 
 /** How an assignment is tied to its delegator, from the firmest to the loosest. */

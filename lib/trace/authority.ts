@@ -1,5 +1,6 @@
 import type { Case } from "../case/case.ts";
 import { isAction } from "../format/event.ts";
+import { among } from "../query/sql.ts";
 import { lineOf } from "./assignments.ts";
 import {
   type AgentNode,
@@ -11,7 +12,7 @@ import {
 } from "./delegation-tree.ts";
 import { clipped } from "./edge.ts";
 import { grantsOf, signersOf } from "./grants.ts";
-import { among, rowById, rowsById } from "./rows.ts";
+import { rowById, rowsById } from "./rows.ts";
 import { inStints, type Thread } from "./threads.ts";
 import { checkApproval } from "./tokens/approval.ts";
 

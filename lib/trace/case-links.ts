@@ -1,5 +1,6 @@
 import { deriveTable, RowWriter, resetTables } from "../activity/derived-table.ts";
 import type { Case } from "../case/case.ts";
+import { among } from "../query/sql.ts";
 import { assignmentsOf } from "./assignments.ts";
 import { isInferred, type Link, linkOfCause } from "./edge.ts";
 import { everyFileLink, fileLinksAround } from "./files.ts";
@@ -7,7 +8,7 @@ import { delegationsFrom, repliesTo, senderOf } from "./handover.ts";
 import { isExplainable, subjectOf } from "./infer/subject.ts";
 import { stretchesOf } from "./infer/window.ts";
 import { retrievalLinks, upstreamLinks } from "./recorded.ts";
-import { among, IS_TRACED, rowsById, rowsWhere } from "./rows.ts";
+import { IS_TRACED, rowsById, rowsWhere } from "./rows.ts";
 import { type Thread, threadsOf } from "./threads.ts";
 
 /** From each agent to the messages of its that others received. */

@@ -2,9 +2,10 @@ import { ensureTargets } from "../activity/effect-tables.ts";
 import { ENDING } from "../activity/outcome.ts";
 import type { Case } from "../case/case.ts";
 import { sqlString } from "../query/sql.ts";
+import { joinBlobs } from "../query/views.ts";
 import type { Link } from "./edge.ts";
 import { classified } from "./infer/subject.ts";
-import { ARGUMENTS, IS_CALL, limit, ROWS, rowsById, type TraceRow } from "./rows.ts";
+import { ARGUMENTS, IS_CALL, limit, rowsById, type TraceRow } from "./rows.ts";
 import { grouped } from "./threads.ts";
 
 interface Touch {
@@ -65,7 +66,7 @@ export async function fileLinksAround(
       (name) => `contains(${ARGUMENTS}, ${sqlString(name)}) OR contains(e.command, ${sqlString(name)})`,
     );
     const found = await open.rows<{ id: number }>(`
-      SELECT e.id FROM ${ROWS}
+      SELECT e.id FROM event_rows e ${joinBlobs("given", "arguments_blob", IS_CALL)}
       WHERE ${IS_CALL} AND ${WENT_AHEAD} AND (e.log = ${row.log} AND e.id ${sign} ${row.id} OR e.log <> ${row.log} AND ${inTime})
         AND (${mentions.join(" OR ")})
       ORDER BY e.time ${order}, e.id ${order} ${limit(most)}`);

@@ -1,11 +1,11 @@
 import type { Effect } from "../activity/operation.ts";
 import { ENDING } from "../activity/outcome.ts";
 import type { Case } from "../case/case.ts";
-
+import { among } from "../query/sql.ts";
 import { agentLabel } from "./assignments.ts";
 import { captioner } from "./caption.ts";
 import { argumentsOf, classified } from "./infer/subject.ts";
-import { among, rowsById, type TraceRow } from "./rows.ts";
+import { rowsById, type TraceRow } from "./rows.ts";
 import { threadsOf } from "./threads.ts";
 
 /** An event as a graph shows it. */

@@ -1,8 +1,8 @@
 import type { Case } from "../case/case.ts";
-import { sqlString } from "../query/sql.ts";
+import { among, sqlString } from "../query/sql.ts";
 import { holdsHash, listsSome } from "../query/stored-hashes.ts";
 import type { Gap, Link } from "./edge.ts";
-import { among, limit } from "./rows.ts";
+import { limit } from "./rows.ts";
 
 /** Which links are wanted: those into or out of some rows, or with neither, all of the case's. */
 export interface Around {

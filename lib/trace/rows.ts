@@ -2,7 +2,9 @@ import type { Case } from "../case/case.ts";
 import { AfrError } from "../format/error.ts";
 import type { Message } from "../format/event.ts";
 import { Kind } from "../format/frame.ts";
+import { among } from "../query/sql.ts";
 import { listsSome } from "../query/stored-hashes.ts";
+import { joinBlobs } from "../query/views.ts";
 
 /** A call or a message, with what tracing reads of it. */
 export interface TraceRow {
@@ -30,23 +32,17 @@ export interface TraceRow {
   retrieves: boolean | null;
 }
 
-/** For SQL over `ROWS`. */
+/** For SQL over `rowsAmong`. */
 export const CONTENT =
   "nullif(concat_ws(chr(10), coalesce(e.output, e.text, said.content, e.stdout_sample), e.error), '')";
 export const ARGUMENTS = "coalesce(e.arguments, given.content)";
 
-export const ROWS = `event_rows e JOIN context_rows c USING (context)
-  LEFT JOIN blob_rows given ON given.blob = e.arguments_blob LEFT JOIN blob_rows said ON said.blob = e.content_blob`;
+/** What follows `FROM`. Only rows that meet this condition on `event_rows e` have their blobs. */
+export const rowsAmong = (condition: string): string => `event_rows e JOIN context_rows c USING (context)
+  ${joinBlobs("given", "arguments_blob", condition)} ${joinBlobs("said", "content_blob", condition)}`;
 
 export const IS_CALL = `e.kind <= ${Kind.pending}`;
 export const IS_TRACED = `e.kind <= ${Kind.message}`;
-
-/** The range lets DuckDB skip the blocks that cannot hold any of them. */
-export function among(column: string, numbers: Iterable<number>): string {
-  const sorted = [...new Set(numbers)].sort((a, b) => a - b);
-  if (sorted.length === 0) return "false";
-  return `(${column} BETWEEN ${sorted[0]} AND ${sorted.at(-1)} AND ${column} IN (${sorted.join(",")}))`;
-}
 
 export const limit = (most: number | undefined): string => (most === undefined ? "" : `LIMIT ${most}`);
 
@@ -55,7 +51,7 @@ export async function rowsWhere(open: Case, condition: string): Promise<TraceRow
     SELECT e.id, e.log, e.context, e.seq, coalesce(e.pending_seq, e.seq) AS began, e.time, c.agent, e.tool,
       ${ARGUMENTS} AS arguments, e.command, c.cwd, ${CONTENT} AS content, e.speaker, e.sender,
       e.concurrency_group AS "group", e.untrusted, ${listsSome("upstream_hashes")} AS cites, ${listsSome("retrieval_hashes")} AS retrieves
-    FROM ${ROWS} WHERE ${IS_TRACED} AND (${condition})`);
+    FROM ${rowsAmong(condition)} WHERE ${IS_TRACED} AND (${condition})`);
   return rows.sort((a, b) => a.id - b.id);
 }
 

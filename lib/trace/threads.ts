@@ -1,5 +1,6 @@
 import type { Case } from "../case/case.ts";
-import { among, IS_CALL, IS_TRACED } from "./rows.ts";
+import { among } from "../query/sql.ts";
+import { IS_CALL, IS_TRACED } from "./rows.ts";
 
 /** The events of one conversation that were recorded under the same delegation. */
 export interface Stint {

@@ -4,10 +4,10 @@ import type { Integrity } from "../case/integrity.ts";
 import type { BODY_STATES } from "../case/tables.ts";
 import type { Kind } from "../format/frame.ts";
 import { SEARCHED_JSON, SEARCHED_TEXT } from "../query/compile-tests.ts";
-import { and, compare, is } from "../query/filter.ts";
 import { parseFilter } from "../query/filter-parse.ts";
-import { matchingIds, selectRows } from "../query/select.ts";
-import { sqlString } from "../query/sql.ts";
+import { matchingIds } from "../query/select.ts";
+import { among, sqlString } from "../query/sql.ts";
+import { selectFew } from "../query/views.ts";
 import { gistOf } from "./gist.ts";
 
 /** What a line of the table shows. Long text is cut short. */
@@ -68,12 +68,7 @@ export async function rowsWithIds(
 ): Promise<EventRow[]> {
   if (ids.length === 0) return [];
   const searched = terms.length > 0 ? [...SEARCHED_JSON, ...SEARCHED_TEXT] : [];
-  const sorted = ids.toSorted((a, b) => a - b);
-  const wanted = and(compare("id", ">=", sorted[0] ?? 0), compare("id", "<=", sorted.at(-1) ?? 0), {
-    ...is("id"),
-    values: ids.map(String),
-  });
-  const source = await selectRows(open, wanted, [...new Set([...SHOWN_COLUMNS, ...searched])]);
+  const source = selectFew([...SHOWN_COLUMNS, ...searched], among("e.id", ids.map(Number)));
   const rows = await open.rows<EventRow & { json: boolean }>(`
     SELECT id, log, seq, pending_seq AS pendingSeq, coalesce(pending_hash, hash) AS key, kind, body, time,
       ${cut("coalesce(agent_name, agent)")} AS agent, ${cut("tool")} AS tool, speaker,

@@ -1,6 +1,6 @@
 import type { Case } from "../../case/case.ts";
-import { sqlString } from "../../query/sql.ts";
-import { ARGUMENTS, among, CONTENT, IS_TRACED, ROWS, rowsById, rowsWhere, type TraceRow } from "../rows.ts";
+import { among, sqlString } from "../../query/sql.ts";
+import { ARGUMENTS, CONTENT, IS_TRACED, rowsAmong, rowsById, rowsWhere, type TraceRow } from "../rows.ts";
 import { grouped, inStints, type Thread, threadsOf } from "../threads.ts";
 import { Conversation } from "./conversation.ts";
 
@@ -58,7 +58,7 @@ async function search(open: Case, thread: Thread, row: TraceRow, side: "before" 
     SELECT unnest(list_concat(min(id, ${MOST_HITS / 4}), max(id, ${MOST_HITS / 4}))) AS id FROM (
       SELECT id, unnest([${words.map((word, i) => `CASE WHEN contains(text, ${sqlString(word)}) THEN ${i} END`).join(", ")}]) AS word
       FROM (
-        SELECT e.id, lower(concat(${ARGUMENTS}, ' ', e.command, ' ', ${CONTENT})) AS text FROM ${ROWS}
+        SELECT e.id, lower(concat(${ARGUMENTS}, ' ', e.command, ' ', ${CONTENT})) AS text FROM ${rowsAmong(within)}
         WHERE ${within} ${side === "before" ? `AND ${earlier}` : ""}
       ) WHERE ${words.map((word) => `contains(text, ${sqlString(word)})`).join(" OR ")}
     ) WHERE word IS NOT NULL GROUP BY word`;
