@@ -14,7 +14,7 @@ import {
   uint8,
   utf8,
 } from "@uwdata/flechette";
-import { wordsOf } from "../format/bytes.ts";
+import { viewOf } from "../format/bytes.ts";
 import { CborWriter } from "../format/cbor-writer.ts";
 import { TextChunk } from "./text-chunk.ts";
 
@@ -78,7 +78,7 @@ export class ColumnBuilder {
     else {
       const at = data.reserve(end - start + 4) - start;
       if (data.buffer !== this.#viewed) [this.#viewed, this.#view] = [data.buffer, new DataView(data.buffer.buffer)];
-      const from = wordsOf(window);
+      const from = viewOf(window);
       const to = this.#view;
       for (let i = start; i < end; i += 4) to.setInt32(at + i, from.getInt32(i, true), true);
       data.length -= 4;

@@ -6,7 +6,7 @@ import { type Field, PREFIXED_HASH_TAG } from "../format/fields.ts";
 import { HASH_SIZE } from "../format/sha256.ts";
 import { millisecondsOf } from "../format/time.ts";
 import type { ColumnBuilder, TableBuilder } from "./columns.ts";
-import { digestOf } from "./tables.ts";
+import { digestColumnOf } from "./tables.ts";
 
 const encoder = new TextEncoder();
 const reader = new CborReader();
@@ -24,7 +24,7 @@ export class FieldColumns {
   constructor(table: TableBuilder, fields: readonly (Field | undefined)[], others: Record<number, string> = {}) {
     const names = fields.map((field, key) => field?.column ?? others[key]);
     this.#columns = names.map((name) => (name === undefined ? undefined : table.column(name)));
-    this.#digests = names.map((name) => table.columns.find((column) => name && column.name === digestOf(name)));
+    this.#digests = names.map((name) => table.columns.find((column) => name && column.name === digestColumnOf(name)));
     this.#choices = fields.map((field) => field?.values.map((value) => encoder.encode(value)) ?? []);
     this.#fills = Uint8Array.from(fields, (field, key) => {
       const type = field?.type ?? (others[key] ? "text" : "nothing");

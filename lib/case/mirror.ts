@@ -4,7 +4,7 @@ import { HASH_SIZE } from "../format/sha256.ts";
 import type { ColumnBuilder, TableBuilder } from "./columns.ts";
 import { resized } from "./resized.ts";
 import { RowSet } from "./row-set.ts";
-import { digestOf } from "./tables.ts";
+import { digestColumnOf } from "./tables.ts";
 import type { Hint, TextChunk } from "./text-chunk.ts";
 
 /** Columns with few values, held as numbers. The numbers of those in `LABELS` are places in `Mirror.labels`. */
@@ -87,7 +87,7 @@ export class Mirror {
     this.#textSize += copied.reduce((sum, { data }) => sum + data.length, 0);
     if (this.#textSize > MOST_TEXT || copied.some(({ longest }) => longest > LONGEST_VALUE)) this.#batches = undefined;
     const texts = new Map(this.#batches && copied.map((column) => [column.name, column.texts(count)]));
-    const retrieved = table.column(digestOf(MIRRORED_HASH));
+    const retrieved = table.column(digestColumnOf(MIRRORED_HASH));
     const documents = { digests: retrieved.data.written.slice(), ids: ids.filter((_, row) => retrieved.has(row)) };
 
     return () => {

@@ -23,7 +23,7 @@ export const BODY_STATES = ["readable", "opaque", "withheld", "locked", "unreada
 /** Where one of these holds a single SHA-256, as most do, it is stored as 32 bytes in a column of its own. */
 export const HASH_COLUMNS = BODY_FIELDS.filter(({ type }) => type.startsWith("hash")).map(({ column }) => column);
 
-export const digestOf = (column: string): string => `${column}_digest`;
+export const digestColumnOf = (column: string): string => `${column}_digest`;
 
 export const spelledDigest = (bytes: string): string => `'0x' || lower(hex(${bytes}))`;
 
@@ -38,7 +38,7 @@ const OPTIONAL: readonly ColumnShape[] = [
   ["extra", "VARCHAR"],
   ["note", "VARCHAR"],
   ...BODY_FIELDS.map(columnOf),
-  ...HASH_COLUMNS.map((column) => [digestOf(column), "BLOB"] as const),
+  ...HASH_COLUMNS.map((column) => [digestColumnOf(column), "BLOB"] as const),
 ];
 
 /**
@@ -68,7 +68,7 @@ export function widenEvents(optional: readonly ColumnShape[]): string {
   const stored = ([name, type]: ColumnShape) => (optional.some(([has]) => has === name) ? name : `NULL::${type}`);
   const shown = (column: ColumnShape) =>
     HASH_COLUMNS.includes(column[0])
-      ? `coalesce(${spelledDigest(stored([digestOf(column[0]), "BLOB"]))}, ${stored(column)})`
+      ? `coalesce(${spelledDigest(stored([digestColumnOf(column[0]), "BLOB"]))}, ${stored(column)})`
       : stored(column);
   const columns = [
     ...EVENT_STORE.columns.map(([name]) => name),

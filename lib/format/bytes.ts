@@ -50,7 +50,7 @@ let viewed: Uint8Array | undefined;
 let view: DataView = new DataView(new ArrayBuffer(0));
 
 /** For reading four bytes at a time. A scan stays in one window for thousands of events, so the last view is kept. */
-export function wordsOf(bytes: Uint8Array): DataView {
+export function viewOf(bytes: Uint8Array): DataView {
   if (bytes !== viewed) [viewed, view] = [bytes, new DataView(bytes.buffer, bytes.byteOffset, bytes.length)];
   return view;
 }

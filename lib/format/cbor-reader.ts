@@ -1,4 +1,4 @@
-import { wordsOf } from "./bytes.ts";
+import { viewOf } from "./bytes.ts";
 import {
   ARRAY,
   BYTES,
@@ -150,7 +150,7 @@ const strictDecoder = new TextDecoder("utf-8", { fatal: true });
 function isUtf8(bytes: Uint8Array, start: number, end: number): boolean {
   // Most strings are short and ASCII, and a loop settles those for less than the call costs.
   if (end - start < 512) {
-    const words = wordsOf(bytes);
+    const words = viewOf(bytes);
     let seen = 0;
     let at = start;
     for (; at + 4 <= end; at += 4) seen |= words.getInt32(at, true);

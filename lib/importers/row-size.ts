@@ -15,10 +15,11 @@ export function excessOf(json: string): string | undefined {
     const character = json[at];
     if (character === '"') at = endOfString(json, at);
     else if (character === "]" || character === "}") depth--;
+    else if (character === ",") parts++;
     else if (character === "[" || character === "{") {
+      parts++;
       if (++depth > MOST_DEPTH) return `nested more than ${MAX_NESTING} levels deep`;
     }
-    if (character === "," || character === "[" || character === "{") parts++;
     if (parts > MOST_PARTS) return `made of more than ${MOST_PARTS / 1e6} million values`;
   }
   return undefined;

@@ -1,6 +1,6 @@
 import type { Case } from "../case/case.ts";
 import { RowSet } from "../case/row-set.ts";
-import { BODY_STATES, digestOf, HASH_COLUMNS } from "../case/tables.ts";
+import { BODY_STATES, digestColumnOf, HASH_COLUMNS } from "../case/tables.ts";
 import { AfrError } from "../format/error.ts";
 import { Kind } from "../format/frame.ts";
 import { allOf, anyOf, Scope, type Source } from "./compile.ts";
@@ -30,7 +30,10 @@ const STORED_TESTS: Record<string, StoredTest | undefined> = {
   ...Object.fromEntries(["hash", "pending_hash", ...HASH_COLUMNS].map((name) => [name, storedHashTest])),
 };
 
-const STORED = [...Object.keys(STORED_TESTS), ...HASH_COLUMNS.flatMap((name) => [digestOf(name), `${name}_text`])];
+const STORED = [
+  ...Object.keys(STORED_TESTS),
+  ...HASH_COLUMNS.flatMap((name) => [digestColumnOf(name), `${name}_text`]),
+];
 
 const COLUMNS: EventColumn[] = [
   ...EVENT_COLUMNS,

@@ -1,6 +1,6 @@
 import { RowWriter, resetTables } from "../activity/derived-table.ts";
 import type { Case } from "../case/case.ts";
-import { and, conditionsOf, type Filter, nodesOf } from "./filter.ts";
+import { EVERYTHING, type Filter, nodesOf } from "./filter.ts";
 import { indexedSql } from "./indexed-source.ts";
 import { rowsMatching } from "./matches.ts";
 import { Recent } from "./recent.ts";
@@ -14,10 +14,9 @@ let tablesMade = 0;
  * than the `events` view, and what it infers has been worked out by the time that it is returned.
  */
 export async function selectRows(open: Case, filter: Filter, columns: readonly string[] = ["id"]): Promise<string> {
-  const conditions = conditionsOf(filter);
-  const costly = conditions.filter(isCostly);
-  const among = costly.length > 0 ? await keep(open, and(...costly)) : undefined;
-  return indexedSql(open, and(...conditions.filter((condition) => !isCostly(condition))), columns, { among });
+  // A costly filter has usually been answered already, for the table.
+  if (isCostly(filter)) return indexedSql(open, EVERYTHING, columns, { among: await keep(open, filter) });
+  return indexedSql(open, filter, columns);
 }
 
 /** In the order of the case. The array is shared, and must not be changed. */
@@ -27,8 +26,8 @@ export function matchingIds(open: Case, filter: Filter): Promise<Int32Array> {
 
 export const countRows = async (open: Case, filter: Filter): Promise<number> => (await rowsMatching(open, filter)).size;
 
-function isCostly(condition: Filter): boolean {
-  return nodesOf(condition).some((node) =>
+function isCostly(filter: Filter): boolean {
+  return nodesOf(filter).some((node) =>
     node.type === "compare"
       ? node.path !== undefined || node.operator === "contains" || node.operator === "matches"
       : !["and", "or", "not"].includes(node.type),

@@ -1,4 +1,4 @@
-import { digestOf, HASH_COLUMNS } from "../case/tables.ts";
+import { digestColumnOf, HASH_COLUMNS } from "../case/tables.ts";
 import { allOf, anyOf } from "./compile.ts";
 import { DUCKDB } from "./dialect.ts";
 import type { Comparison } from "./filter.ts";
@@ -26,8 +26,8 @@ const columnsOf = (name: string, stored: Stored): [digest: string, text?: string
   !HASH_COLUMNS.includes(name)
     ? [stored.name(name)]
     : stored.isFilled(name)
-      ? [stored.name(digestOf(name)), stored.name(`${name}_text`)]
-      : [stored.name(digestOf(name))];
+      ? [stored.name(digestColumnOf(name)), stored.name(`${name}_text`)]
+      : [stored.name(digestColumnOf(name))];
 
 function textTest(name: string, text: string | undefined, hint: string, test: (hash: string) => string): string[] {
   if (!text) return [];
@@ -51,7 +51,7 @@ export function holdsHash(name: string, hashes: readonly string[], stored = AS_I
 }
 
 /** Whether one of `HASH_COLUMNS` holds any hash at all. */
-export const listsSome = (name: string): string => `(${digestOf(name)} IS NOT NULL OR ${name}_text <> '')`;
+export const listsSome = (name: string): string => `(${digestColumnOf(name)} IS NOT NULL OR ${name}_text <> '')`;
 
 export function storedHashTest({ field, operator, values }: Comparison, stored: Stored): string | undefined {
   const texts = values.filter((value) => value !== null);
