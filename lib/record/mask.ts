@@ -1,6 +1,6 @@
 import { SIGNED_TOKEN_PREFIX } from "../format/fields.ts";
 import { stringifyJson, toJson } from "../format/json.ts";
-import { kindOf, replaceSecrets, secretUnder } from "./secrets.ts";
+import { hasTrigger, kindOf, replaceSecrets, secretUnder } from "./secrets.ts";
 
 /** As it stands in a log: `[masked api-key 3fa85f6457174562]`. */
 export const MASK = /\[masked [a-z-]+ [0-9a-f]{16}\]/;
@@ -10,6 +10,9 @@ const WHOLE_MASK = new RegExp(`^${MASK.source}$`);
 /** Deeper values, and so cycles, go the careful way. */
 const DEEPEST_PLAIN = 32;
 
+const MOST_KNOWN_KEYS = 4096;
+const LONGEST_KNOWN_KEY = 64;
+
 /** A tag for a secret that is the same each time, and that nobody without the key can compute for a guess. */
 export type Fingerprint = (secret: string) => string;
 
@@ -18,6 +21,7 @@ export class Masker {
   /** How many secrets have been masked. */
   count = 0;
   readonly #fingerprint: Fingerprint | undefined;
+  readonly #ordinaryKeys = new Set<string>();
 
   constructor(fingerprint?: Fingerprint) {
     this.#fingerprint = fingerprint;
@@ -52,8 +56,19 @@ export class Masker {
     if (value.constructor !== Object) return false;
     for (const name in value) {
       const item = (value as Record<string, unknown>)[name];
-      if (this.#member(name, undefined) !== name || !this.#isPlain(item ?? null, name, depth + 1)) return false;
+      const ordinary = this.#isOrdinary(name);
+      if (!ordinary && this.#member(name, undefined) !== name) return false;
+      if (!this.#isPlain(item ?? null, ordinary ? undefined : name, depth + 1)) return false;
     }
+    return true;
+  }
+
+  /** Whether a key neither holds a secret nor announces one. The same few keys come again and again. */
+  #isOrdinary(key: string): boolean {
+    if (this.#ordinaryKeys.has(key)) return true;
+    if (key.length > LONGEST_KNOWN_KEY || !key.isWellFormed() || hasTrigger(key)) return false;
+    if (this.#ordinaryKeys.size === MOST_KNOWN_KEYS) this.#ordinaryKeys.clear();
+    this.#ordinaryKeys.add(key);
     return true;
   }
 

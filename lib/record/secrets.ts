@@ -1,5 +1,7 @@
 // The shapes of credentials, and one pass that finds them. No pattern can backtrack over more than a bounded stretch.
 
+import { TriggerFinder } from "./trigger-finder.ts";
+
 /** Making an expression takes longer than most texts take to scan, and a hook meets few of them. */
 function lazyPattern(source: string, flags: string): () => RegExp {
   let pattern: RegExp | undefined;
@@ -100,45 +102,22 @@ const SHAPES: Shape[] = [
   ),
 ];
 
-/** Three characters in 15 bits, with letter case folded. Others collide with them, which costs only a failed match. */
-const gramAt = (text: string, at: number) =>
-  ((text.charCodeAt(at) & 31) << 10) | ((text.charCodeAt(at + 1) & 31) << 5) | (text.charCodeAt(at + 2) & 31);
-
 const SHAPES_BY_TRIGGER = new Map<string, Shape[]>();
 for (const shape of SHAPES)
   for (const trigger of shape.triggers)
     if (!SHAPES_BY_TRIGGER.get(trigger)?.push(shape)) SHAPES_BY_TRIGGER.set(trigger, [shape]);
 
-const TRIGGERS: string[][] = [[]];
-const TRIGGERS_BY_GRAM = new Uint8Array(1 << 15);
-for (const trigger of SHAPES_BY_TRIGGER.keys()) {
-  const gram = gramAt(trigger, 0);
-  TRIGGERS_BY_GRAM[gram] ||= TRIGGERS.push([]) - 1;
-  TRIGGERS[TRIGGERS_BY_GRAM[gram] as number]?.push(trigger);
-}
+const TRIGGERS = new TriggerFinder([...SHAPES_BY_TRIGGER.keys()]);
 
-/**
- * The next trigger, and where it starts. A table lookup for each character picks the few places worth a regular
- * expression, which is several times faster than one expression for all the shapes.
- */
-function nextTrigger(text: string, from: number): { at: number; trigger: string } | undefined {
-  for (let i = from, gram = 0; i < text.length; i++) {
-    gram = ((gram << 5) | (text.charCodeAt(i) & 31)) & 0x7fff;
-    if (TRIGGERS_BY_GRAM[gram] === 0 || i - 2 < from) continue;
-    for (const trigger of TRIGGERS[TRIGGERS_BY_GRAM[gram] as number] as string[]) {
-      let same = 3;
-      while (same < trigger.length && ((text.charCodeAt(i - 2 + same) ^ trigger.charCodeAt(same)) & 31) === 0) same++;
-      if (same === trigger.length) return { at: i - 2, trigger };
-    }
-  }
-  return undefined;
-}
+/** Without one, a text is no credential, holds none, and names none. */
+export const hasTrigger = (text: string): boolean => TRIGGERS.all(text).length > 0;
 
 /** Replaces each credential in `text`. */
 export function replaceSecrets(text: string, replacement: (secret: string) => string): string {
   let result = "";
   let copied = 0;
-  for (let next = nextTrigger(text, 0); next; next = nextTrigger(text, Math.max(next.at + 1, copied))) {
+  for (const next of TRIGGERS.all(text)) {
+    if (next.at < copied) continue;
     for (const shape of SHAPES_BY_TRIGGER.get(next.trigger) as Shape[]) {
       const pattern = shape.pattern();
       pattern.lastIndex = Math.max(copied, next.at - (shape.lead ?? 0));
@@ -169,6 +148,6 @@ const CREDENTIALS = lazyPattern(String.raw`^(?:(?:bearer|basic|token) +|(?=\S*\d
 
 /** The secret that ends an object's value, if its key says that there is one and it is no prose or placeholder. */
 export function secretUnder(key: string, value: string): string | undefined {
-  const named = nextTrigger(key, 0) && SECRET_KEY().exec(key);
+  const named = hasTrigger(key) && SECRET_KEY().exec(key);
   return named ? (named[1] ? CREDENTIALS : SECRET_VALUE)().exec(value)?.[1] : undefined;
 }
