@@ -7,9 +7,8 @@ import { corpusSource } from "./corpus.ts";
 import type { Row, Suite } from "./harness.ts";
 import { workload } from "./workload.ts";
 
-/** These suites run again on real events. Those are larger, so a fifth as many make a file of much the same size. */
+/** These suites run again on real events. */
 const BESIDE_PEERS = ["open", "record", "verify"];
-const CORPUS_SHARE = 5;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -41,7 +40,7 @@ try {
     await suite({ source: { name: "workload", events: workload }, events, folder, report });
     if (!source || !BESIDE_PEERS.includes(name)) continue;
     const reportReal = (row: Row) => report({ ...row, job: `real corpus: ${row.job}` });
-    await suite({ source, events: Math.ceil(events / CORPUS_SHARE), folder, report: reportReal });
+    await suite({ source, events, folder, report: reportReal });
   }
 } finally {
   rmSync(folder, { recursive: true, force: true });

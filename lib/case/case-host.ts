@@ -34,7 +34,8 @@ export interface CaseState {
 
 export type Opening = "ready" | "cancelled";
 
-const PROGRESS_INTERVAL_MS = 100;
+/** Each report is drawn, on a core that reading could use. */
+const PROGRESS_INTERVAL_MS = 250;
 
 /** An opening of this many bytes takes seconds, and can spare the page a moment. */
 const LONG_OPENING = 64 << 20;

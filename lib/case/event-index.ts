@@ -16,8 +16,9 @@ const [ARGUMENTS, OUTPUT, TEXT] = [keyOf("arguments"), keyOf("output"), keyOf("t
 const [DISPATCHED_AT, SAID_AT] = [keyOf("dispatched_at"), keyOf("said_at")];
 const [AGENT, SESSION, SOURCE_FILE] = [keyOf("agent"), keyOf("session"), keyOf("source_file")];
 
-/** Bounds what waits in memory when rows are large. */
+/** These bound what waits in memory when rows are large. Each batch is copied several times on its way. */
 const MOST_WAITING_BYTES = 16 << 20;
+const MOST_WAITING_BLOB_BYTES = 4 << 20;
 
 /** A blob as the index knows it. */
 export interface IndexedBlob {
@@ -161,8 +162,8 @@ export class EventIndex {
   async drain(): Promise<void> {
     if (!this.#loader) return;
     const first = this.#loader.isEmpty;
-    const heavy = this.#events.bytes + this.#blobs.bytes > MOST_WAITING_BYTES;
-    if (first || heavy || this.#events.hasFullBatch)
+    const heavy = this.#events.bytes > MOST_WAITING_BYTES;
+    if (first || heavy || this.#events.hasFullBatch || this.#blobs.bytes > MOST_WAITING_BLOB_BYTES)
       await this.#loader.send(this.#take(first || heavy), this.#superseded.splice(0), first);
     if (first) await this.afterFirstRows?.();
   }

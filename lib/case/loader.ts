@@ -1,13 +1,16 @@
 import { AfrError, messageOf } from "../format/error.ts";
 import type { Database } from "../query/database.ts";
 import { ROW_GROUP_ROWS, type TableBatch } from "./columns.ts";
-import { EVENT_STORE, widenEvents } from "./tables.ts";
+import { BLOB_ROWS, EVENT_STORE, widenEvents } from "./tables.ts";
 
 /** Sendings that the database may lag behind by. Beyond that the verifier waits, so that memory stays bounded. */
 const MOST_IN_FLIGHT = 3;
 
 /** Commits at least this often, so that large rows show up too. */
 const MOST_UNCOMMITTED_BYTES = 256 << 20;
+
+/** Blobs seldom fill a row group, and DuckDB holds any fewer rows twice while it commits them. */
+const MOST_UNCOMMITTED_BLOB_BYTES = 32 << 20;
 
 /**
  * DuckDB has 3.1 GiB, and queries need room. Up to this much is kept as it came, which is quickest to load and to
@@ -21,7 +24,7 @@ export class Loader {
   isEmpty = true;
   readonly #connection: Promise<Database>;
   readonly #inFlight: Promise<void>[] = [];
-  #transaction: { rows: number; bytes: number; due: boolean; onCommit: (() => void)[] } | undefined;
+  #transaction: { rows: number; bytes: number; blobBytes: number; due: boolean; onCommit: (() => void)[] } | undefined;
   #optionalColumns = 0;
   #untilCompression = MOST_UNCOMPRESSED_BYTES;
 
@@ -36,7 +39,7 @@ export class Loader {
   /** Deletes the rows `superseded` and inserts the batches. With `show`, they are committed whatever their number. */
   async send(batches: readonly TableBatch[], superseded: readonly number[], show: boolean): Promise<void> {
     const steps: (string | TableBatch)[] = this.#transaction ? [] : ["BEGIN"];
-    const transaction = this.#transaction ?? { rows: 0, bytes: 0, due: false, onCommit: [] };
+    const transaction = this.#transaction ?? { rows: 0, bytes: 0, blobBytes: 0, due: false, onCommit: [] };
     if (superseded.length > 0) steps.push(`DELETE FROM event_store WHERE id IN (${superseded.join()})`);
     for (const batch of batches) {
       if (batch.optional.length > this.#optionalColumns) {
@@ -49,9 +52,10 @@ export class Loader {
       if (batch.onCommit) transaction.onCommit.push(batch.onCommit);
       transaction.bytes += batch.ipc.length;
       if (batch.table === EVENT_STORE.name) transaction.rows += batch.rows;
+      if (batch.table === BLOB_ROWS.name) transaction.blobBytes += batch.ipc.length;
     }
-    const commits =
-      show || transaction.due || transaction.rows >= ROW_GROUP_ROWS || transaction.bytes > MOST_UNCOMMITTED_BYTES;
+    const heavy = transaction.bytes > MOST_UNCOMMITTED_BYTES || transaction.blobBytes > MOST_UNCOMMITTED_BLOB_BYTES;
+    const commits = show || transaction.due || transaction.rows >= ROW_GROUP_ROWS || heavy;
     if (commits) steps.push("COMMIT", ...this.#compression(transaction.bytes));
     this.#transaction = commits ? undefined : transaction;
     this.isEmpty = false;

@@ -1,4 +1,3 @@
-import { viewOf } from "./bytes.ts";
 import {
   ARRAY,
   BYTES,
@@ -13,6 +12,7 @@ import {
   TRUE,
   UINT,
 } from "./cbor.ts";
+import { isUtf8 } from "./utf8.ts";
 
 /**
  * A cursor over deterministic CBOR. Damage is routine here, so nothing throws: a wrong or over-long item sets
@@ -142,25 +142,5 @@ export class CborReader {
     const start = this.string(major);
     if (this.ok) this.require(isUtf8(this.buffer, start, this.at));
     return start;
-  }
-}
-
-const strictDecoder = new TextDecoder("utf-8", { fatal: true });
-
-function isUtf8(bytes: Uint8Array, start: number, end: number): boolean {
-  // Most strings are short and ASCII, and a loop settles those for less than the call costs.
-  if (end - start < 512) {
-    const words = viewOf(bytes);
-    let seen = 0;
-    let at = start;
-    for (; at + 4 <= end; at += 4) seen |= words.getInt32(at, true);
-    for (; at < end; at++) seen |= bytes[at] as number;
-    if ((seen & 0x80808080) === 0) return true;
-  }
-  try {
-    strictDecoder.decode(bytes.subarray(start, end));
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -21,14 +21,24 @@ export type HashPool = (bytes: Uint8Array) => Promise<Prehashed>;
 
 const digest = new Uint8Array(HASH_SIZE);
 
+const hasContent = (frame: Frame) => frame.type !== FrameType.seal && frame.contentAt >= 0;
+
 /** The hash of an event's body or of a blob, if it is not the one that the frame states. */
 export function mismatchOf(frame: Frame, sha256: Sha256): Uint8Array | undefined {
-  if (frame.type === FrameType.seal || frame.contentAt < 0) return undefined;
+  if (!hasContent(frame)) return undefined;
   sha256.into(frame.content, digest, 0);
   return sameBytes(digest, 0, frame.bytes, frame.digestAt, HASH_SIZE) ? undefined : digest.slice();
 }
 
-export function prehash(bytes: Uint8Array, sha256: Sha256): Prehashed {
+/** A browser's own SHA-256 is ten times as fast as WebAssembly, but each call costs as much as hashing this many bytes. */
+const LONG_CONTENT = 2048;
+
+/** `digestLong` is a SHA-256 that is quicker on long contents. */
+export async function prehash(
+  bytes: Uint8Array,
+  sha256: Sha256,
+  digestLong?: (content: Uint8Array) => Promise<ArrayBuffer>,
+): Promise<Prehashed> {
   const frame = new Frame();
   const starts: number[] = [];
   const hashes = new CborWriter(bytes.length >> 3);
@@ -37,11 +47,11 @@ export function prehash(bytes: Uint8Array, sha256: Sha256): Prehashed {
   while (at >= 0 && (frame.parse(bytes, at) !== "frame" || frame.type === FrameType.header))
     at = bytes.indexOf(MAGIC[0] as number, at + 1);
 
-  for (
-    ;
-    at >= 0 && frame.parse(bytes, at) === "frame" && frame.type !== FrameType.header && !mismatchOf(frame, sha256);
-    at = frame.end
-  ) {
+  const later: { place: number; digestAt: number; digesting: Promise<ArrayBuffer> }[] = [];
+  for (; at >= 0 && frame.parse(bytes, at) === "frame" && frame.type !== FrameType.header; at = frame.end) {
+    if (digestLong && hasContent(frame) && frame.end - frame.contentAt > LONG_CONTENT)
+      later.push({ place: starts.length, digestAt: frame.digestAt, digesting: digestLong(frame.content) });
+    else if (mismatchOf(frame, sha256)) break;
     starts.push(at);
     const hashAt = hashes.reserve(HASH_SIZE);
     if (frame.type === FrameType.event) {
@@ -52,6 +62,8 @@ export function prehash(bytes: Uint8Array, sha256: Sha256): Prehashed {
       leaves.reset();
     }
   }
+  for (const { place, digestAt, digesting } of later)
+    if (!sameBytes(new Uint8Array(await digesting), 0, bytes, digestAt, HASH_SIZE)) starts.splice(place);
   return { bytes, starts: Int32Array.from(starts), hashes: hashes.written };
 }
 

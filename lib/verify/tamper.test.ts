@@ -176,13 +176,14 @@ test("a file that is all decoys gets a verdict", async () => {
 });
 
 test("hashing ahead changes no verdict, whatever the damage and wherever the windows fall", async () => {
-  const pool = async (bytes) => prehash(bytes, sha256);
-  const long = fixedLog(calls(90), 3);
+  const pool = (bytes) => prehash(bytes, sha256, (content) => crypto.subtle.digest("SHA-256", content));
+  const withLongOutput = (event, i) => (i % 9 ? event : { ...event, effects: { output: `${i}`.repeat(2100) } });
+  const long = fixedLog(calls(90).map(withLongOutput), 3);
   const damage = fc.array(fc.tuple(fc.integer({ min: 70, max: long.length - 1 }), fc.integer({ min: 1, max: 255 })), {
     maxLength: 2,
   });
   await fc.assert(
-    fc.asyncProperty(damage, fc.integer({ min: 300, max: 2500 }), async (flips, windowSize) => {
+    fc.asyncProperty(damage, fc.integer({ min: 300, max: 9000 }), async (flips, windowSize) => {
       const changed = long.slice();
       for (const [at, mask] of flips) changed[at] ^= mask;
       expect(await verify(changed, { windowSize, pool })).toEqual(await verify(changed));
