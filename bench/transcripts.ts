@@ -131,7 +131,32 @@ export const WRITERS: Record<string, (id: string, steps: Step[]) => string> = {
       },
     ]),
   "chat messages": (_, steps) => lines([{ messages: chatMessages(steps) }]),
+  "mini-swe-agent": (_, steps) =>
+    lines([
+      {
+        trajectory_format: "mini-swe-agent-1.1",
+        messages: steps.flatMap(({ name, input, output }) => [
+          { role: "assistant", content: "", extra: { actions: [{ command: `${name} ${JSON.stringify(input)}` }] } },
+          { role: "user", content: `<returncode>0</returncode>\n<output>\n${output}</output>` },
+        ]),
+      },
+    ]),
+  AgentDojo: (_, steps) => lines([{ suite_name: "workspace", messages: chatMessages(steps) }]),
+  "kernel JSON": (agentId, steps) => lines(kernelRows(agentId, steps)),
 };
+
+/** Chained by the kernel's own rules, so that the time is that of a log which holds. */
+function kernelRows(agentId: string, steps: Step[]): unknown[] {
+  let head = "0".repeat(64);
+  return steps.map(({ name, input, output, at }, i) => {
+    const intent = { toolName: name, toolArguments: input };
+    const payload = { agentId, intent, execution: { dispatchedAt: at }, effects: { output } };
+    const payloadHash = hash("sha256", JSON.stringify(payload, Object.keys(payload).sort()));
+    const record = { sequenceNumber: i + 1, payloadHash, previousHash: head };
+    head = hash("sha256", `${i + 1}:${payloadHash}:${head}:`);
+    return { payload, record };
+  });
+}
 
 /** Real Claude Code sessions again and again, each copy under ids of its own, until they make `bytes`. */
 export function* repeated(folder: string, bytes: number): Generator<TranscriptText> {

@@ -17,6 +17,8 @@ const MOST_UNCOMMITTED_BLOB_BYTES = 32 << 20;
  * scan; beyond it the tables are compressed, to a third or so.
  */
 const MOST_UNCOMPRESSED_BYTES = 1200 << 20;
+/** Long texts count for less: they shrink little, and it is the number of events that a query needs room for. */
+const BLOB_WEIGHT = 0.5;
 const COMPRESS_AGAIN_BYTES = 400 << 20;
 
 /** Feeds batches to the database on a connection of its own, a row group to a transaction. */
@@ -56,7 +58,7 @@ export class Loader {
     }
     const heavy = transaction.bytes > MOST_UNCOMMITTED_BYTES || transaction.blobBytes > MOST_UNCOMMITTED_BLOB_BYTES;
     const commits = show || transaction.due || transaction.rows >= ROW_GROUP_ROWS || heavy;
-    if (commits) steps.push("COMMIT", ...this.#compression(transaction.bytes));
+    if (commits) steps.push("COMMIT", ...this.#compression(transaction));
     this.#transaction = commits ? undefined : transaction;
     this.isEmpty = false;
 
@@ -87,8 +89,8 @@ export class Loader {
     }
   }
 
-  #compression(bytes: number): string[] {
-    this.#untilCompression -= bytes;
+  #compression({ bytes, blobBytes }: { bytes: number; blobBytes: number }): string[] {
+    this.#untilCompression -= bytes - (1 - BLOB_WEIGHT) * blobBytes;
     if (this.#untilCompression > 0) return [];
     this.#untilCompression = COMPRESS_AGAIN_BYTES;
     return ["CHECKPOINT"];
