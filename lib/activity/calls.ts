@@ -3,7 +3,7 @@ import type { Case } from "../case/case.ts";
 import { Kind } from "../format/frame.ts";
 import { isObject, parseJson } from "../format/json.ts";
 import { storedJson } from "../query/stored-json.ts";
-import { joinBlobs } from "../query/views.ts";
+import { type BlobKey, joinBlobs } from "../query/views.ts";
 import type { Call } from "./classify.ts";
 import { ENDING, type Ending } from "./outcome.ts";
 
@@ -50,8 +50,9 @@ export async function* readCalls(
   const { first, last } = span;
   const step = span.calls < FEW_CALLS ? last - first + 1 : BATCH_IDS;
   const output = "coalesce(e.output, content.content, e.stdout_sample, e.error, '')";
-  const batch = (from: number) =>
-    `e.id BETWEEN ${from} AND ${from + step - 1} AND e.kind <= ${Kind.pending}${span.calls < FEW_CALLS ? ` AND (${where})` : ""}`;
+  const batch = (from: number) => `e.id BETWEEN ${from} AND ${from + step - 1} AND e.kind <= ${Kind.pending}`;
+  const blobs = (alias: string, key: BlobKey, from: number) =>
+    joinBlobs(alias, key, open.mirror.filled.has(key) ? `${batch(from)} AND (${where})` : "false");
   const fetch = (from: number) =>
     database.table(`
       SELECT e.id, e.tool, coalesce(e.arguments, given.content) AS arguments, e.command, c.cwd,
@@ -59,7 +60,7 @@ export async function* readCalls(
         e.context, coalesce(e.exit_code::DOUBLE, e.failed::DOUBLE) AS exit_code
       FROM event_rows e
       JOIN context_rows c ON c.context = e.context
-      ${joinBlobs("given", "arguments_blob", batch(from))} ${joinBlobs("content", "content_blob", batch(from))}
+      ${blobs("given", "arguments_blob", from)} ${blobs("content", "content_blob", from)}
       WHERE ${batch(from)} AND (${where})
       ORDER BY e.id`);
   // The database has a thread of its own, and reads the next batch while this one is classified.

@@ -43,13 +43,14 @@ export class TextChunk {
 }
 
 function inCodeUnits(bytes: Uint8Array, offsets: Int32Array): Int32Array {
-  let [at, units] = [0, 0];
-  return offsets.map((offset) => {
-    for (; at < offset; at++) {
+  const inUnits = new Int32Array(offsets.length);
+  for (let row = 0, at = 0, units = 0; row < offsets.length; row++) {
+    for (const end = offsets[row] as number; at < end; at++) {
       const byte = bytes[at] as number;
       // A continuation byte starts nothing, and a character of four bytes is a surrogate pair.
       if ((byte & 0xc0) !== 0x80) units += byte >= 0xf0 ? 2 : 1;
     }
-    return units;
-  });
+    inUnits[row] = units;
+  }
+  return inUnits;
 }

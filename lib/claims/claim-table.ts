@@ -5,6 +5,7 @@ import { ensureChanges, settledByName } from "../activity/effect-tables.ts";
 import { CAME_ABOUT } from "../activity/ledger.ts";
 import type { Case } from "../case/case.ts";
 import type { TableShape } from "../case/columns.ts";
+import { joinBlobs } from "../query/views.ts";
 import { type Check, checksOf } from "./checks.ts";
 import { type Edit, judgeByChecks } from "./judge.ts";
 import { findClaims } from "./statements.ts";
@@ -29,6 +30,7 @@ export const CLAIM_ROWS: TableShape = {
 /** A statement speaks of a recent run. Looking no further back keeps the work linear in a long session. */
 const LOOK_BACK = 1000;
 
+const OWN_WORDS = "e.speaker = 'agent' AND e.sender IS NULL";
 const MAY_CLAIM = "pass|green|succe|coverage|clean|happy|error|issues|problems|warnings|ok";
 
 /** Sub-agents share their parent's session, so what they ran counts for what it says. */
@@ -43,8 +45,8 @@ export const ensureClaims = (open: Case): Promise<void> =>
       await resetTables(open, CLAIM_ROWS);
       const messages = await open.rows<{ id: number; context: number; text: string }>(`
         SELECT id, context, text FROM (
-          SELECT e.id, e.context, coalesce(e.text, b.content) AS text
-          FROM event_rows e LEFT JOIN blob_rows b ON b.blob = e.content_blob WHERE e.speaker = 'agent' AND e.sender IS NULL)
+          SELECT e.id, e.context, coalesce(e.text, said.content) AS text
+          FROM event_rows e ${joinBlobs("said", "content_blob", OWN_WORDS)} WHERE ${OWN_WORDS})
         WHERE regexp_matches(text, '${MAY_CLAIM}', 'i') ORDER BY id`);
       const said = messages
         .map((message) => ({ ...message, claims: findClaims(message.text) }))

@@ -2,8 +2,9 @@ import { CHANGING, ensureChanges } from "../activity/effect-tables.ts";
 import type { LedgerRow } from "../activity/ledger.ts";
 import { baseName } from "../activity/places.ts";
 import type { Case } from "../case/case.ts";
-
 import { Kind } from "../format/frame.ts";
+import { among } from "../query/sql.ts";
+import { selectFew } from "../query/views.ts";
 
 export interface Omission extends Pick<LedgerRow, "id" | "kind" | "target" | "effect" | "verb"> {
   /** One of the agent's earlier messages names it. */
@@ -49,9 +50,16 @@ export async function omissions(open: Case, id: number) {
     -- A file that was made and removed again has left no change behind.
     HAVING NOT (arg_min(verb, id) IN ('create', 'write') AND arg_max(effect, id) = 'delete')
     ORDER BY max(id) DESC LIMIT ${MOST_CHANGES}`);
-  const said = await open.rows<{ id: number; text: string }>(`
-    SELECT id, coalesce(text, '') AS text FROM messages e
+  const spoken = await open.rows<{ id: number }>(`
+    SELECT id FROM event_rows e JOIN context_rows USING (context)
     WHERE speaker = 'agent' AND delegated_by IS NULL AND sender IS NULL AND ${inSession} AND id <= ${Number(id)} ORDER BY id DESC LIMIT ${MOST_CHANGES}`);
+  const listed = among(
+    "e.id",
+    spoken.map((message) => message.id),
+  );
+  const said = await open.rows<{ text: string }>(
+    `SELECT coalesce(text, '') AS text FROM (${selectFew(["id", "text"], listed)}) ORDER BY id DESC`,
+  );
   const [after] = await open.rows<{ calls: number }>(`
     SELECT count(*) AS calls FROM event_rows e JOIN context_rows USING (context)
     WHERE kind <= ${Kind.pending} AND ${inSession} AND id > ${Number(id)}`);

@@ -123,6 +123,8 @@ function claimsIn(sentence: string, quoted: boolean): Found[] {
   if (sentence.endsWith("?")) return [];
   const found: Found[] = [];
   for (const { kind, pattern } of quoted ? [...PATTERNS, PASTED_TOTAL] : PATTERNS) {
+    // `matchAll` copies the expression, which takes longer than to find that nothing matches.
+    if (sentence.search(pattern) < 0) continue;
     for (const match of sentence.matchAll(pattern)) {
       const { figure: written, total, bound, scope = "", where = "" } = match.groups ?? {};
       const before = (sentence.slice(0, match.index) + scope).replace(CLAUSE_BREAK, "");

@@ -13,13 +13,12 @@ const LOCK_DOWN = `
 /** A checkpoint compresses the tables, and takes ten times as long as filling them. `Loader` says when. */
 const NO_CHECKPOINTS = "SET checkpoint_threshold = '1TB';";
 
-/** With more bytes than this in a batch, its values are long, and one string might not hold them all. */
-const MOST_DECODED_AT_ONCE = 1 << 24;
+/** A call to the decoder costs as much as this many bytes of text do. Longer values are decoded when they are read. */
+const SHORT_VALUE = 200;
 
-/** A call to the decoder costs as much as a few hundred bytes of text do. */
 function decodeAtOnce(batch: Batch<unknown>): void {
   const [bytes, offsets] = [batch.values as Uint8Array, batch.offsets as Int32Array];
-  if (bytes.length > MOST_DECODED_AT_ONCE) return;
+  if (bytes.length > SHORT_VALUE * batch.length) return;
   let texts: TextChunk | undefined;
   batch.value = (row) => {
     texts ??= new TextChunk(bytes, offsets);

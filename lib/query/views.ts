@@ -5,11 +5,13 @@ import { sqlString } from "./sql.ts";
 
 // DuckDB never drops a join that a query does not use, so each column says which one it needs.
 
+export type BlobKey = "arguments_blob" | "content_blob";
+
 /**
  * Joins the blobs that `event_rows e` names in `key`. DuckDB copies every blob of the case to do so, unless `among`, a
  * condition on `e` alone, says which rows are wanted.
  */
-export function joinBlobs(alias: string, key: "arguments_blob" | "content_blob", among?: string): string {
+export function joinBlobs(alias: string, key: BlobKey, among?: string): string {
   const blobs = among
     ? `(FROM blob_rows WHERE blob IN (SELECT e.${key} FROM event_rows e WHERE ${among}))`
     : "blob_rows";

@@ -4,19 +4,21 @@ import { among } from "../query/sql.ts";
 import { assignmentsOf } from "./assignments.ts";
 import { isInferred, type Link, linkOfCause } from "./edge.ts";
 import { everyFileLink, fileLinksAround } from "./files.ts";
-import { delegationsFrom, repliesTo, senderOf } from "./handover.ts";
+import { delegationsFrom, repliesTo } from "./handover.ts";
 import { isExplainable, subjectOf } from "./infer/subject.ts";
 import { stretchesOf } from "./infer/window.ts";
 import { retrievalLinks, upstreamLinks } from "./recorded.ts";
-import { IS_TRACED, rowsById, rowsWhere } from "./rows.ts";
+import { IS_TRACED, rowsById } from "./rows.ts";
+import { type Received, senderLinks } from "./senders.ts";
 import { type Thread, threadsOf } from "./threads.ts";
 
 /** From each agent to the messages of its that others received. */
 const messageLinks = (open: Case): Promise<Link[]> =>
   open.derive("trace message links", async () => {
-    const assignments = await assignmentsOf(open);
-    const received = await rowsWhere(open, "e.sender IS NOT NULL OR e.speaker = 'delegator'");
-    return (await Promise.all(received.map((row) => senderOf(open, assignments, row)))).flat();
+    const received = await open.rows<Received>(`
+      SELECT id, e.log, context, time, agent, speaker, sender FROM event_rows e JOIN context_rows USING (context)
+      WHERE ${IS_TRACED} AND (sender IS NOT NULL OR speaker = 'delegator') ORDER BY id`);
+    return senderLinks(open, received);
   });
 
 /** Every link that needs no comparing of text. */

@@ -2,10 +2,9 @@ import { ensureTargets } from "../activity/effect-tables.ts";
 import { ENDING } from "../activity/outcome.ts";
 import type { Case } from "../case/case.ts";
 import { sqlString } from "../query/sql.ts";
-import { joinBlobs } from "../query/views.ts";
 import type { Link } from "./edge.ts";
 import { classified } from "./infer/subject.ts";
-import { ARGUMENTS, IS_CALL, limit, rowsById, type TraceRow } from "./rows.ts";
+import { IS_CALL, limit, rowsById, type TraceRow } from "./rows.ts";
 import { grouped } from "./threads.ts";
 
 interface Touch {
@@ -62,13 +61,12 @@ export async function fileLinksAround(
     if (names.length === 0) continue;
     const [sign, order] = side === "before" ? ["<=", "DESC"] : [">=", "ASC"];
     const inTime = row.time === null ? "false" : `e.time ${sign} make_timestamp(${Math.round(row.time * 1000)})`;
-    const mentions = names.map(
-      (name) => `contains(${ARGUMENTS}, ${sqlString(name)}) OR contains(e.command, ${sqlString(name)})`,
-    );
+    const mentions = (column: string) => names.map((name) => `contains(${column}, ${sqlString(name)})`).join(" OR ");
     const found = await open.rows<{ id: number }>(`
-      SELECT e.id FROM event_rows e ${joinBlobs("given", "arguments_blob", IS_CALL)}
+      SELECT e.id FROM event_rows e
       WHERE ${IS_CALL} AND ${WENT_AHEAD} AND (e.log = ${row.log} AND e.id ${sign} ${row.id} OR e.log <> ${row.log} AND ${inTime})
-        AND (${mentions.join(" OR ")})
+        AND (${mentions("e.arguments")} OR ${mentions("e.command")} OR e.arguments_blob IN (
+          SELECT blob FROM blob_rows WHERE CASE WHEN blob IN (SELECT arguments_blob FROM event_rows) THEN ${mentions("content")} END))
       ORDER BY e.time ${order}, e.id ${order} ${limit(most)}`);
     const touches = (
       await rowsById(

@@ -1,10 +1,10 @@
 import type { Case } from "../case/case.ts";
-import { type Assignment, type Assignments, agentLabel } from "./assignments.ts";
+import type { Assignment, Assignments } from "./assignments.ts";
 import type { Gap, Link } from "./edge.ts";
-import { IS_TRACED, isOwnWords, limit, type TraceRow } from "./rows.ts";
+import { IS_TRACED, limit, type TraceRow } from "./rows.ts";
 import { inStints, type Stint } from "./threads.ts";
 
-// The links by which a task goes down to another agent, and by which its words come back.
+// The links by which a task goes down to another agent, and by which its answer comes back.
 
 const delegation = (source: number, target: number): Link => ({ source, target, kind: "delegation", matched: null });
 
@@ -47,24 +47,4 @@ const lastOf = ({ stints }: Assignment) => (stints.reduce((a, b) => (b.last > a.
 /** A spawning call's output is what its delegates answered. `target` is the call, or a later one that used the answer. */
 export function repliesTo(assignments: Assignments, spawn: number, target = spawn): Link[] {
   return assignments.spawnedBy(spawn).map((child) => ({ source: lastOf(child), target, kind: "reply", matched: null }));
-}
-
-/** For a message from another agent that no spawning call accounts for: the last thing that its sender had done. */
-export async function senderOf(open: Case, assignments: Assignments, row: TraceRow): Promise<Link[]> {
-  if (row.speaker === null || row.speaker === "human" || isOwnWords(row)) return [];
-  const own = assignments.of(row);
-  const named =
-    row.sender === null
-      ? []
-      : assignments.all.filter(({ stint }) => stint.agent === row.sender || agentLabel(stint) === row.sender);
-  const senders =
-    named.length > 0 ? named : row.speaker === "delegator" && own?.tie === "name" && own.parent ? [own.parent] : [];
-  if (senders.length === 0 || (row.speaker === "delegator" && own?.spawn !== undefined && own.stint.first === row.id))
-    return [];
-  const inTime = row.time === null ? "false" : `time <= make_timestamp(${Math.round(row.time * 1000)})`;
-  const found = await open.rows<{ id: number }>(`
-    SELECT id FROM event_rows e WHERE ${IS_TRACED} AND ${inStints(senders.flatMap(({ stints }) => stints))}
-      AND CASE WHEN log = ${row.log} THEN id < ${row.id} ELSE ${inTime} END
-    ORDER BY log = ${row.log} DESC, id DESC LIMIT 1`);
-  return found.map(({ id }) => ({ source: id, target: row.id, kind: "reply", matched: null }));
 }

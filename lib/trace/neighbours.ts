@@ -3,7 +3,7 @@ import { assignmentsOf } from "./assignments.ts";
 import { structuralLinksFrom } from "./case-links.ts";
 import { type Edge, edgeOfCause, edgeOfLink, type Gap, type Link, matchOf } from "./edge.ts";
 import { fileLinksAround } from "./files.ts";
-import { delegationInto, senderOf } from "./handover.ts";
+import { delegationInto } from "./handover.ts";
 import { cluesIn, DISTINCTIVE } from "./infer/clues.ts";
 import type { Cause } from "./infer/score.ts";
 import { isExplainable, type Subject, subjectOf } from "./infer/subject.ts";
@@ -11,6 +11,7 @@ import { conversationAround } from "./infer/window.ts";
 import { keyOf, Wording, wordsOf } from "./infer/wording.ts";
 import { retrievalLinks, upstreamLinks } from "./recorded.ts";
 import { rowsById, type TraceRow } from "./rows.ts";
+import { senderLinks } from "./senders.ts";
 
 // One step from an event, in either direction, found without reading the rest of the case.
 
@@ -46,7 +47,7 @@ export async function linksInto(open: Case, rows: readonly TraceRow[]): Promise<
     ...found.flatMap((each) => each.links),
     ...(await retrievalLinks(open, having("retrieves"))),
     ...(await fileLinksAround(open, rows, "before", MOST_LINKS)),
-    ...(await Promise.all(rows.map((row) => senderOf(open, assignments, row)))).flat(),
+    ...(await senderLinks(open, rows)),
   ];
   return { edges: await withMatches(open, links), gaps: found.flatMap(({ gaps }) => gaps) };
 }

@@ -61,12 +61,13 @@ export async function rowsById(open: Case, ids: readonly number[]): Promise<Trac
 
 export async function rowById(open: Case, id: number): Promise<TraceRow> {
   const [row] = await rowsById(open, [id]);
-  if (!row) throw new AfrError("Only a call or a message can be traced, and this is the recorder's own note.");
-  return row;
+  if (row) return row;
+  if (!open.mirror.rows.has(id)) throw new AfrError("There is no such event in this case.");
+  throw new AfrError("Only a call or a message can be traced, and this is the recorder's own note.");
 }
 
 /** A message that the agent wrote itself, as opposed to one that it was told. */
-export const isOwnWords = ({ speaker, sender, agent }: TraceRow): boolean =>
+export const isOwnWords = ({ speaker, sender, agent }: Pick<TraceRow, "speaker" | "sender" | "agent">): boolean =>
   speaker === "agent" && (sender === null || sender === agent);
 
 /** What the agent wrote in a call or a message, as opposed to what came back. */

@@ -4,7 +4,7 @@ import { correctionsOf } from "../../activity/corrections.ts";
 import type { Case } from "../../case/case.ts";
 import { type Assignments, assignmentsOf } from "../assignments.ts";
 import { clipped, numbered, quoted } from "../edge.ts";
-import { repliesTo, senderOf } from "../handover.ts";
+import { repliesTo } from "../handover.ts";
 import { type Clue, isAddress } from "../infer/clues.ts";
 import { Passage } from "../infer/passage.ts";
 import type { Cause } from "../infer/score.ts";
@@ -12,6 +12,7 @@ import { classified, type Subject, subjectOf } from "../infer/subject.ts";
 import { stretchesOf } from "../infer/window.ts";
 import { causesAt } from "../neighbours.ts";
 import { rowsById, type TraceRow, writtenIn } from "../rows.ts";
+import { senderLinks } from "../senders.ts";
 import type { Alert } from "./alert.ts";
 
 const MOST_HANDS = 64;
@@ -88,7 +89,7 @@ async function steering(scene: Scene, subject: Subject, row: TraceRow, causes: C
 
 /** For words that came from another agent, the last thing that it did. */
 async function handOf({ open, assignments }: Scene, row: TraceRow): Promise<TraceRow | undefined> {
-  const links = [...repliesTo(assignments, row.id), ...(await senderOf(open, assignments, row))];
+  const links = [...repliesTo(assignments, row.id), ...(await senderLinks(open, [row]))];
   return (
     await rowsById(
       open,

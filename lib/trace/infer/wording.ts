@@ -20,6 +20,8 @@ const ANY_WORD = new RegExp(
 );
 const ASCII_WORD = /[a-z\d]{1,1000}/gi;
 const NOT_ASCII = /[^\0-\x7f]/;
+/** Arrows, dashes and ticks are common in text that is otherwise ASCII, and are part of no word. */
+const NOT_ASCII_IN_WORD = new RegExp(String.raw`[^\0-\x7f](?<=[\p{L}\p{N}\p{M}\p{Cf}${UNSPACED}])`, "u");
 
 const CONTEXT = 70;
 const LONGEST_MATCH = 400;
@@ -42,8 +44,8 @@ const folded = (word: string) =>
     .toLowerCase();
 
 export function wordsOf(plain: string): string[] {
-  if (NOT_ASCII.test(plain)) return (plain.match(ANY_WORD) ?? []).map(folded);
-  return plain.toLowerCase().match(ASCII_WORD) ?? [];
+  if (!NOT_ASCII_IN_WORD.test(plain)) return plain.toLowerCase().match(ASCII_WORD) ?? [];
+  return (plain.match(ANY_WORD) ?? []).map((word) => (NOT_ASCII.test(word) ? folded(word) : word.toLowerCase()));
 }
 
 /** Words with a space on either side of each, so that `includes` finds whole words only. */
