@@ -1,7 +1,12 @@
 import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { AgentEvent } from "../lib/format/event.ts";
+import { nodeSha256 } from "../lib/platform/node.ts";
+import { nodeSigner } from "../lib/platform/node-signer.ts";
 import { packagePath } from "../lib/platform/package.ts";
+import { LogWriter } from "../lib/record/writer.ts";
+import { benchKey } from "./harness.ts";
 import { workload } from "./workload.ts";
 
 /** A transcript's path in its folder, and its text. */
@@ -176,8 +181,20 @@ export function* generated(format: string, calls: number, outputLength: number):
   for (const { id, steps } of sessions(calls, outputLength)) yield [`${id}.jsonl`, WRITERS[format]?.(id, steps) ?? ""];
 }
 
+/** The workload as a fleet leaves it: a closed log for each session. */
+export function* smallLogs(calls: number): Generator<[path: string, bytes: Uint8Array]> {
+  const [events, signer] = [workload(calls), nodeSigner(benchKey)];
+  for (let done = 0; done < calls; ) {
+    const writer = LogWriter.create({ sha256: nodeSha256, signer });
+    for (const end = Math.min(calls, done + CALLS_PER_SESSION); done < end; done++)
+      writer.append(events.next().value as AgentEvent);
+    writer.close();
+    yield [`${done}.afr`, writer.take()];
+  }
+}
+
 /** Returns their size in bytes. */
-export function writeFolder(folder: string, files: Iterable<TranscriptText>): number {
+export function writeFolder(folder: string, files: Iterable<[path: string, content: string | Uint8Array]>): number {
   let bytes = 0;
   for (const [name, text] of files) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });

@@ -6,11 +6,16 @@ import { openFiles } from "./case-client.ts";
 
 type GivenFile = { name: string; blob: Blob };
 
-const byName = (a: GivenFile, b: GivenFile) => a.name.localeCompare(b.name, "en", { numeric: true });
+/** Each look takes a millisecond. Among more files, a case file must have kept "case" in its name. */
+const MOST_LOOKED_INTO = 500;
+
+const { compare } = new Intl.Collator("en", { numeric: true });
+const byName = (a: GivenFile, b: GivenFile) => compare(a.name, b.name);
 
 /** Case files hold casework, and come after the evidence that they speak of. */
 async function openGiven(files: GivenFile[]): Promise<void> {
-  const casework = await Promise.all(files.sort(byName).map(({ blob }) => isCaseFile(blob)));
+  const worthLook = (name: string) => files.length <= MOST_LOOKED_INTO || /case[^/]*$/i.test(name);
+  const casework = await Promise.all(files.sort(byName).map(({ name, blob }) => worthLook(name) && isCaseFile(blob)));
   const evidence = files.filter((_, i) => !casework[i]);
   if (evidence.length > 0) await openFiles(evidence);
   for (const { name, blob } of files.filter((_, i) => casework[i])) await openCaseFile(name, blob).catch(toastError);

@@ -87,6 +87,37 @@ test("a damaged event is quarantined, the rest stay verified, and trust can chan
   expect(await integrityCounts(open)).toEqual({ "unknown-signer": 19, quarantined: 1, unsealed: 5 });
 });
 
+test("among many small logs each event has its own log's state, and one can be removed alone", async () => {
+  const logOf = (i) => {
+    const events = calls(12).map((event) => ({ ...event, callId: `log ${i}.` }));
+    const frames = framesOf(writeLog(events, { epochSize: 5, close: i % 3 > 0 }));
+    const edited = frames.find(({ type, seq }) => type === FrameType.event && seq === 1 + (i % 10));
+    if (i % 4 === 0) edited.bytes[edited.end - 1] ^= 1;
+    return joinFrames(frames);
+  };
+  const logs = Array.from({ length: 30 }, (_, i) => i);
+  const open = await openCase(logs.map(logOf));
+  expect(await open.rows("SELECT log, seq, integrity FROM actions WHERE integrity <> 'verified' ORDER BY id")).toEqual(
+    logs.flatMap((log) => [
+      ...(log % 4 === 0 ? [{ log, seq: 1 + (log % 10), integrity: "quarantined" }] : []),
+      ...(log % 3 === 0 ? [11, 12].map((seq) => ({ log, seq, integrity: "unsealed" })) : []),
+    ]),
+  );
+  await open.remove(1);
+  expect([await count(open, '"log 1."'), await count(open, '"log 2."')]).toEqual([0, 12]);
+});
+
+test("when the database fails, no log stays open with rows missing", async () => {
+  const open = await openCase([writeLog(calls(3))]);
+  await (await open.database).run("CREATE UNIQUE INDEX once ON event_store (seq)");
+  await open.add([5, 6].map((size) => memoryFile(`${size}.afr`, writeLog(calls(size)))));
+  expect(open.refusals.map(({ name, message }) => `${name} ${message}`)).toEqual([
+    expect.stringMatching(/^5.afr It could not be indexed/),
+    expect.stringMatching(/^6.afr It could not be indexed/),
+  ]);
+  expect([open.exhibits.length, await integrityCounts(open)]).toEqual([1, { verified: 3 }]);
+});
+
 test("a growing log is followed, and an unfinished call is replaced by its action", async () => {
   const writer = LogWriter.create({ sha256, signer: testSigner });
   writer.append(pending(1, { execution: { dispatchedCommand: "proposed" } }));

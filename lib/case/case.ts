@@ -14,10 +14,11 @@ import { CASE_CAPACITY, type CaseRefusal, refuseOversize } from "./capacity.ts";
 import { CaseReader } from "./case-reader.ts";
 import { EventIndex } from "./event-index.ts";
 import { type Evidence, intake } from "./intake.ts";
-import { markChecking, storeVerdict } from "./integrity.ts";
+import { markChecking, storeVerdicts } from "./integrity.ts";
+import { IndexFailure } from "./loader.ts";
 import { LogIndexer } from "./log-indexer.ts";
 import type { Mirror } from "./mirror.ts";
-import { CREATE_TABLES } from "./tables.ts";
+import { CREATE_TABLES, deleteLogs } from "./tables.ts";
 
 export interface CaseOptions {
   sha256: Sha256;
@@ -67,6 +68,8 @@ export class Case {
   readonly #capacity: number;
   /** What was refused as too large, kept in case the user then asks for a range of it. */
   readonly #oversize = new Map<CaseRefusal, Evidence>();
+  /** Read since the last flush. Small logs share their batches, so these stand or fall together. */
+  #unflushed: Exhibit[] = [];
   #nextLog = 0;
   #busy: Promise<unknown> = Promise.resolve();
 
@@ -181,6 +184,7 @@ export class Case {
       for (const [check, { reasons: _, ...lasting }] of exhibit.amendments) exhibit.amendments.set(check, lasting);
       exhibit.checked.verdict = await exhibit.checked.grow(longer);
       await exhibit.indexer.finish(longer, this.sha256);
+      await this.#index.flush();
     });
   }
 
@@ -241,47 +245,63 @@ export class Case {
       indexer: new LogIndexer(this.#index, log, range),
       amendments: before?.amendments ?? new Map(),
     };
-    this.exhibits = [...this.exhibits, exhibit].sort((a, b) => a.log - b.log);
+    this.exhibits = this.exhibits.toSpliced(this.exhibits.findLastIndex((other) => other.log < log) + 1, 0, exhibit);
+    this.#unflushed.push(exhibit);
+    this.#index.addLog(log, file.name);
     try {
-      const listed = this.#database?.then((database) => markChecking(database, log, file.name));
-      const checking = evidence.check(file, {
+      exhibit.checked = await evidence.check(file, {
         ...task,
         sha256: this.sha256,
         pool: this.#pool,
         keys: this.keys,
         visitor: exhibit.indexer,
       });
-      [exhibit.checked] = await Promise.all([checking, listed]);
       await exhibit.indexer.finish(file, this.sha256);
     } catch (error) {
+      if (error instanceof IndexFailure) return this.#refuseUnflushed(error);
       await this.#drop(exhibit);
       task.signal?.throwIfAborted();
       this.refusals.push({ name: file.name, message: messageOf(error), isEvidence: true });
     }
   }
 
-  async #drop(exhibit: Exhibit): Promise<void> {
-    this.exhibits = this.exhibits.filter((other) => other !== exhibit);
+  async #flush(): Promise<void> {
+    if (this.#unflushed.length > 0) await this.#index.flush().catch((error) => this.#refuseUnflushed(error));
+    this.#unflushed = [];
+  }
+
+  async #refuseUnflushed(error: unknown): Promise<void> {
+    const lost = this.#unflushed.splice(0);
     await this.#index.flush().catch(() => {});
-    await (await this.#database)?.run(`
-      DELETE FROM log_rows WHERE log = ${exhibit.log};
-      DELETE FROM event_store WHERE log = ${exhibit.log};
-      DELETE FROM blob_rows WHERE log = ${exhibit.log};
-      DELETE FROM context_rows WHERE log = ${exhibit.log};`);
-    this.mirror.drop(exhibit.log);
+    await this.#delete(lost);
+    for (const { evidence } of lost)
+      this.refusals.push({ name: evidence.file.name, message: messageOf(error), isEvidence: true });
+  }
+
+  async #drop(exhibit: Exhibit): Promise<void> {
+    await this.#flush();
+    await this.#delete([exhibit]);
+  }
+
+  async #delete(exhibits: readonly Exhibit[]): Promise<void> {
+    const logs = new Set(exhibits.map(({ log }) => log));
+    this.exhibits = this.exhibits.filter(({ log }) => !logs.has(log));
+    await (await this.#database)?.run(deleteLogs(logs));
+    for (const log of logs) this.mirror.drop(log);
     this.invalidate();
   }
 
   async #conclude(): Promise<void> {
+    await this.#flush();
     const read = this.exhibits.flatMap((exhibit) =>
       exhibit.checked ? [{ exhibit, file: exhibit.evidence.file, verdict: exhibit.checked.verdict }] : [],
     );
     const verdicts = await conclude(read, this.trust, this.sha256);
-    for (const [i, { exhibit }] of read.entries()) {
-      const verdict = [...exhibit.amendments.values()].reduce(amend, verdicts[i] as Verdict);
-      exhibit.verdict = verdict;
-      await this.#database?.then((database) => storeVerdict(database, exhibit.log, verdict));
-    }
+    const judged = read.map(({ exhibit }, i) => {
+      exhibit.verdict = [...exhibit.amendments.values()].reduce(amend, verdicts[i] as Verdict);
+      return { log: exhibit.log, verdict: exhibit.verdict };
+    });
+    await this.#database?.then((database) => storeVerdicts(database, judged));
     this.#onChange();
   }
 }

@@ -14,7 +14,7 @@ import {
   uint8,
   utf8,
 } from "@uwdata/flechette";
-import { viewOf } from "../format/bytes.ts";
+import { NO_BYTES, viewOf } from "../format/bytes.ts";
 import { CborWriter } from "../format/cbor-writer.ts";
 import { TextChunk } from "./text-chunk.ts";
 
@@ -36,7 +36,6 @@ const ARROW_TYPES = {
 
 export type SqlType = keyof typeof ARROW_TYPES;
 
-const EMPTY = new Uint8Array(0);
 const LONGEST_LOOPED = 128;
 
 const bitAt = (bits: Uint8Array, row: number) => ((bits[row >> 3] as number) >> (row & 7)) & 1;
@@ -49,8 +48,8 @@ export class ColumnBuilder {
   readonly #words: Int32Array;
   readonly #bytes: Uint8Array;
   readonly #doubles: Float64Array;
-  #viewed: Uint8Array = EMPTY;
-  #view: DataView = new DataView(EMPTY.buffer);
+  #viewed: Uint8Array = NO_BYTES;
+  #view: DataView = new DataView(NO_BYTES.buffer);
   #present = 0;
   /** The rows whose end offset has been written. */
   #ended = 0;
@@ -181,7 +180,7 @@ export class ColumnBuilder {
       length,
       type,
       nullCount: length - this.#present,
-      validity: this.#present === length ? EMPTY : this.#valid.subarray(0, Math.ceil(length / 8)),
+      validity: this.#present === length ? NO_BYTES : this.#valid.subarray(0, Math.ceil(length / 8)),
       values: variable ? this.data.written : this.#bytes.subarray(0, Math.ceil((length * bits) / 8)),
       offsets: variable ? this.#words.subarray(0, length + 1) : undefined,
     });

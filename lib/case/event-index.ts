@@ -6,10 +6,11 @@ import type { Database } from "../query/database.ts";
 import type { BodyState } from "../verify/contents.ts";
 import { type ColumnBuilder, type TableBatch, TableBuilder } from "./columns.ts";
 import { FieldColumns, textAt, timeAt } from "./field-columns.ts";
+import type { Integrity } from "./integrity.ts";
 import { Loader } from "./loader.ts";
 import { Locator } from "./locator.ts";
 import { Mirror } from "./mirror.ts";
-import { BLOB_ROWS, BODY_STATES, CONTEXT_ROWS, EVENT_STORE } from "./tables.ts";
+import { BLOB_ROWS, BODY_STATES, CONTEXT_ROWS, EVENT_STORE, LOG_ROWS } from "./tables.ts";
 
 const keyOf = (column: string) => fieldOf(column).key;
 const [ARGUMENTS, OUTPUT, TEXT] = [keyOf("arguments"), keyOf("output"), keyOf("text")];
@@ -55,6 +56,7 @@ export class EventIndex {
   readonly #events = new TableBuilder(EVENT_STORE, (table, rows) => this.mirror.stage(table, rows));
   readonly #contexts = new TableBuilder(CONTEXT_ROWS);
   readonly #blobs = new TableBuilder(BLOB_ROWS);
+  readonly #logs = new TableBuilder(LOG_ROWS);
   readonly #context = FieldScan.ofContexts();
   readonly #contextFields = new FieldColumns(this.#contexts, this.#context.fields);
   readonly #bodyFields = new FieldColumns(this.#events, FieldScan.ofBodies().fields, {
@@ -88,6 +90,15 @@ export class EventIndex {
   ) {
     this.#loader = database && new Loader(database, onRows);
     this.#contexts.column("context").setInteger(this.#contexts.addRow(), 0);
+  }
+
+  /** Before its first event, and until it has a verdict. */
+  addLog(log: number, file: string): void {
+    if (!this.#loader) return;
+    const row = this.#logs.addRow();
+    this.#logs.column("log").setInteger(row, log);
+    this.#logs.column("file").setText(row, file);
+    this.#logs.column("integrity").setText(row, "checking" satisfies Integrity);
   }
 
   /** A number for a blob whose content may be stored later, or never. */
@@ -173,8 +184,11 @@ export class EventIndex {
     await this.#loader?.settled();
   }
 
-  /** Contexts and blobs always go whole, since the rows that are sent may refer to any of them. */
+  /** Logs, contexts and blobs always go whole, since the rows that are sent may refer to any of them. */
   #take(partial: boolean): TableBatch[] {
-    return [...this.#contexts.take(true), ...this.#blobs.take(true), ...this.#events.take(partial)];
+    return [
+      ...[this.#logs, this.#contexts, this.#blobs].flatMap((table) => table.take()),
+      ...this.#events.take(partial),
+    ];
   }
 }

@@ -64,7 +64,9 @@ async function* opened(
   if (given.length === 0) return;
   const { replaces, kept } = await relatedEvidence(given, options);
   const unread = [...refusals];
-  const evidence = await withReadable([...kept, ...given], unread, (files) => evidenceOf(files, unread, options));
+  const evidence = await withReadable([...kept, ...given], unread, options, (files) =>
+    evidenceOf(files, unread, options),
+  );
   yield* unread.slice(refusals.length);
   if (evidence) yield { ...evidence, replaces };
 }
@@ -78,10 +80,11 @@ async function relatedEvidence(given: readonly TranscriptFile[], { open = [], sh
   const earlier = replaces.flatMap(({ origin }) => origin?.files ?? []);
   if (earlier.length === 0) return { replaces, kept: [] };
   // A browser can no longer read a file that has grown since it was dropped, and its new copy holds all that it did.
-  const isGivenAgain = ({ input, headHash }: TranscriptFile) =>
-    given.some((file) => file.input.name === input.name && file.headHash === headHash && file.input.size > input.size);
-  const { distinct } = await distinctFiles([...given, ...earlier], sha256, { signal });
-  return { replaces, kept: earlier.filter((file) => distinct.includes(file) && !isGivenAgain(file)) };
+  const startOf = ({ input, headHash }: TranscriptFile) => `${headHash} ${input.name}`;
+  const sizes = new Map(given.map((file) => [startOf(file), file.input.size]));
+  const isGivenAgain = (file: TranscriptFile) => (sizes.get(startOf(file)) ?? 0) > file.input.size;
+  const distinct = new Set((await distinctFiles([...given, ...earlier], sha256, { signal })).distinct);
+  return { replaces, kept: earlier.filter((file) => distinct.has(file) && !isGivenAgain(file)) };
 }
 
 async function evidenceOf(

@@ -1,5 +1,5 @@
 import type { Database } from "../query/database.ts";
-import { sqlString, sqlStringOrNull } from "../query/sql.ts";
+import { among, sqlString, sqlStringOrNull } from "../query/sql.ts";
 import { mergeRanges, type SeqRange, subtractRanges } from "../verify/ranges.ts";
 import { EVERY_EVENT } from "../verify/trust.ts";
 import type { Verdict } from "../verify/verdict.ts";
@@ -45,37 +45,85 @@ export function integrityRanges(verdict: Verdict): [Integrity, SeqRange[]][] {
     .reverse();
 }
 
-function logRow(log: number, file: string, integrity: Integrity, verdict?: Verdict): string {
-  const values = [verdict?.logId, file, verdict?.form, verdict?.status, verdict?.signer, integrity].map(
-    sqlStringOrNull,
-  );
-  return `DELETE FROM log_rows WHERE log = ${log}; INSERT INTO log_rows VALUES (${log}, ${values.join()});`;
+type LogRow = { log: number; file: string; integrity: Integrity; verdict?: Verdict };
+
+function replaceLogs(rows: readonly LogRow[]): string {
+  const tuples = rows.map(({ log, file, integrity, verdict }) => {
+    const values = [verdict?.logId, file, verdict?.form, verdict?.status, verdict?.signer, integrity];
+    return `(${log}, ${values.map(sqlStringOrNull).join()})`;
+  });
+  return `DELETE FROM log_rows WHERE ${inLogs(rows)}; INSERT INTO log_rows VALUES ${tuples.join()};`;
 }
+
+const inLogs = (rows: readonly { log: number }[]) =>
+  among(
+    "log",
+    rows.map(({ log }) => log),
+  );
 
 export function markChecking(database: Database, log: number, file: string): Promise<void> {
-  return database.run(logRow(log, file, "checking"));
+  return database.run(replaceLogs([{ log, file, integrity: "checking" }]));
 }
 
-/** The log's row holds the usual state and events hold only exceptions, so a healthy log's rows are not touched. */
-export function storeVerdict(database: Database, log: number, verdict: Verdict): Promise<void> {
-  const [[usual], ...exceptions] = integrityRanges(verdict) as [[Integrity, SeqRange[]], ...[Integrity, SeqRange[]][]];
-  const updates = exceptions.flatMap(([integrity, ranges]) =>
-    // A row is in doubt if either of its two events is.
-    (ranges.length === 0 ? [] : integrity === "quarantined" ? ["seq", "pending_seq"] : ["seq"]).map(
-      (column) => `UPDATE event_store SET integrity = ${sqlString(integrity)}
-        WHERE id IN (SELECT id FROM event_rows WHERE log = ${log} AND ${within(column, ranges)});`,
-    ),
-  );
-  return database.run(`
-    ${logRow(log, verdict.file, usual, verdict)}
-    UPDATE event_store SET integrity = NULL WHERE log = ${log} AND integrity IS NOT NULL;
+/**
+ * A log's row holds its usual state and events hold only exceptions, so a healthy log's rows are not touched. However
+ * many logs there are, in the order of `log`, it takes a few statements.
+ */
+export async function storeVerdicts(
+  database: Database,
+  judged: readonly { log: number; verdict: Verdict }[],
+): Promise<void> {
+  if (judged.length === 0) return;
+  const exceptions = new Map<Integrity, { log: number; ranges: SeqRange[] }[]>();
+  const rows = judged.map(({ log, verdict }): LogRow => {
+    const [[usual], ...others] = integrityRanges(verdict) as [[Integrity, SeqRange[]], ...[Integrity, SeqRange[]][]];
+    for (const [integrity, ranges] of others) {
+      if (!exceptions.has(integrity)) exceptions.set(integrity, []);
+      if (ranges.length > 0) exceptions.get(integrity)?.push({ log, ranges });
+    }
+    return { log, file: verdict.file, integrity: usual, verdict };
+  });
+  // A row is in doubt if either of its two events is, whatever else holds of it. So that comes last.
+  const updates = [...exceptions]
+    .filter(([, logs]) => logs.length > 0)
+    .sort(([a], [b]) => Number(a === "quarantined") - Number(b === "quarantined"))
+    .flatMap(([integrity, logs]) =>
+      (integrity === "quarantined" ? ["seq", "pending_seq"] : ["seq"]).map((column) => {
+        const holds = searched(
+          "log",
+          logs,
+          ({ log }) => log,
+          ({ ranges }) => within(column, ranges),
+        );
+        return `UPDATE event_store SET integrity = ${sqlString(integrity)}
+          WHERE id IN (SELECT id FROM event_rows WHERE ${inLogs(logs)} AND ${holds});`;
+      }),
+    );
+  await database.run(`
+    ${replaceLogs(rows)}
+    UPDATE event_store SET integrity = NULL WHERE ${inLogs(rows)} AND integrity IS NOT NULL;
     ${updates.join("\n")}`);
 }
 
-/** A balanced tree of comparisons, so that the work for a row grows only with the logarithm of the ranges. */
-function within(column: string, ranges: readonly SeqRange[]): string {
-  const middle = ranges.length >> 1;
-  const [first, last] = ranges[middle] as SeqRange;
-  if (ranges.length === 1) return `${column} BETWEEN ${first} AND ${last}`;
-  return `CASE WHEN ${column} < ${first} THEN ${within(column, ranges.slice(0, middle))} ELSE ${within(column, ranges.slice(middle))} END`;
+const within = (column: string, ranges: readonly SeqRange[]) =>
+  searched(
+    column,
+    ranges,
+    ([first]) => first,
+    ([first, last]) => `${column} BETWEEN ${first} AND ${last}`,
+  );
+
+/** A balanced tree of comparisons over sorted items, so that the work for a row grows only with their logarithm. */
+function searched<Item>(
+  column: string,
+  items: readonly Item[],
+  startOf: (item: Item) => number,
+  test: (item: Item) => string,
+): string {
+  const middle = items.length >> 1;
+  if (items.length === 1) return test(items[0] as Item);
+  const [below, above] = [items.slice(0, middle), items.slice(middle)].map((half) =>
+    searched(column, half, startOf, test),
+  );
+  return `CASE WHEN ${column} < ${startOf(items[middle] as Item)} THEN ${below} ELSE ${above} END`;
 }

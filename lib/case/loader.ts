@@ -21,6 +21,9 @@ const MOST_UNCOMPRESSED_BYTES = 1200 << 20;
 const BLOB_WEIGHT = 0.5;
 const COMPRESS_AGAIN_BYTES = 400 << 20;
 
+/** Any row that was sent since the last flush may be missing. */
+export class IndexFailure extends AfrError {}
+
 /** Feeds batches to the database on a connection of its own, a row group to a transaction. */
 export class Loader {
   isEmpty = true;
@@ -85,7 +88,7 @@ export class Loader {
       this.#transaction = undefined;
       this.#optionalColumns = 0;
       await (await this.#connection).run("ROLLBACK").catch(() => {});
-      throw new AfrError(`It could not be indexed: ${messageOf(cause)}`, { cause });
+      throw new IndexFailure(`It could not be indexed: ${messageOf(cause)}`, { cause });
     }
   }
 

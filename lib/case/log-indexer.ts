@@ -93,7 +93,7 @@ export class LogIndexer implements Visitor {
     }
     this.#late.clear();
     for (const open of this.#open.values()) this.#indexUnfinished(open);
-    await this.index.flush();
+    await this.index.drain();
   }
 
   #wants(seq: number): boolean {

@@ -34,7 +34,6 @@ const MOST_TEXT = 300e6;
 const LONGEST_VALUE = 2e6;
 
 interface TextBatch {
-  log: number;
   number: number;
   ids: Int32Array;
   texts: Map<string, TextChunk>;
@@ -94,14 +93,16 @@ export class Mirror {
       const number = ++this.#batchesMade;
       for (const id of ids) this.#batchOf[id] = number;
       this.rows = this.rows.or(RowSet.of(this.size, ids));
-      this.#batches?.push({ log: (this.codes.log[ids[0] as number] as number) - 1, number, ids, texts, documents });
+      this.#batches?.push({ number, ids, texts, documents });
     };
   }
 
   drop(log: number): void {
     const dropped = new Uint8Array(log + 2).fill(1, log + 1);
-    this.rows = this.rows.without(RowSet.passing(this.codes.log, dropped));
-    this.#batches = this.#batches?.filter((batch) => batch.log !== log);
+    const going = RowSet.passing(this.codes.log, dropped);
+    this.rows = this.rows.without(going);
+    for (const id of going.ids()) this.#batchOf[id] = 0;
+    this.#batches = this.#batches?.filter(({ ids }) => ids.some((id) => this.rows.has(id)));
   }
 
   /** Visits a column's values as `TextChunk.scan` does. */

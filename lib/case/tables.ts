@@ -1,4 +1,5 @@
 import { BODY_FIELDS, CONTEXT_FIELDS, type Field, type FieldType } from "../format/fields.ts";
+import { among } from "../query/sql.ts";
 import { type ColumnShape, createTable, type SqlType, type TableShape } from "./columns.ts";
 
 // The tables that opening fills. Users and views read `lib/query/views.ts`, which joins them.
@@ -107,5 +108,9 @@ export const LOG_ROWS: TableShape = {
   ],
 };
 
-export const CREATE_TABLES =
-  [EVENT_STORE, CONTEXT_ROWS, BLOB_ROWS, LOG_ROWS].map(createTable).join("") + widenEvents([]);
+const TABLES = [EVENT_STORE, CONTEXT_ROWS, BLOB_ROWS, LOG_ROWS];
+
+export const CREATE_TABLES = TABLES.map(createTable).join("") + widenEvents([]);
+
+export const deleteLogs = (logs: Iterable<number>): string =>
+  TABLES.map(({ name }) => `DELETE FROM ${name} WHERE ${among("log", logs)};`).join("");

@@ -3,6 +3,8 @@ import { hexToBytes } from "@noble/hashes/utils.js";
 /** Lower-case, with `0x`. */
 export type Hex = `0x${string}`;
 
+export const NO_BYTES: Uint8Array = new Uint8Array(0);
+
 const HEX_DIGITS = new TextEncoder().encode("0123456789abcdef");
 
 /** Writes `0x` and the digits as ASCII, and returns where they end. */

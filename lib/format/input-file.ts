@@ -39,18 +39,25 @@ export async function* chunksOf(file: InputFile, task: Task = {}, chunkSize = CH
   }
 }
 
-/** A browser takes as long to make a slice of a file as to read this much of it. */
-const MOST_READ_WHOLE = 1 << 18;
-
 export function blobFile(name: string, blob: Blob): InputFile {
   return {
     name,
     size: blob.size,
-    read: async (offset, length) =>
-      blob.size <= MOST_READ_WHOLE
-        ? new Uint8Array(await blob.arrayBuffer()).slice(offset, offset + length)
-        : new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
+    async read(offset, length) {
+      // A browser takes as long to make a slice as to read a small file.
+      const part = offset === 0 && length >= blob.size ? blob : blob.slice(offset, offset + length);
+      return new Uint8Array(await part.arrayBuffer());
+    },
   };
+}
+
+/** Any read costs a browser as much as this many bytes do. */
+const MOST_READ_WHOLE = 1 << 19;
+
+/** For a job that reads a file several times over: a small one is read once, and held while the result is. */
+export async function heldIfSmall(file: InputFile): Promise<InputFile> {
+  if (file.size > MOST_READ_WHOLE) return file;
+  return { ...memoryFile(file.name, await file.read(0, file.size)), size: file.size };
 }
 
 export function memoryFile(name: string, bytes: Uint8Array): InputFile {

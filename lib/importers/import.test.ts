@@ -1,11 +1,15 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { calls, writeLog } from "../../test/logs.ts";
+import { calls, sha256, writeLog } from "../../test/logs.ts";
 import { at, claudeRows, SAMPLES, START, uuid } from "../../test/transcript-samples.ts";
 import { imported, jsonLines, zipOf } from "../../test/transcripts.ts";
+import { memoryFile } from "../format/input-file.ts";
+import { withReadable } from "./import.ts";
+import { sortFiles } from "./sort-files.ts";
 import { timeOf } from "./times.ts";
 import { PATIENCE_BYTES } from "./transcript.ts";
+import { workingCopy } from "./working-copy.ts";
 
 const claude = claudeRows();
 const session = SAMPLES["claude-code"];
@@ -185,6 +189,26 @@ describe("archives", () => {
       gz: gzipSync(jsonLines(session)).subarray(0, 40),
     });
     expect(refusals.map(({ name }) => name)).toEqual(["zip/s.jsonl", "cut", "gz"]);
+  });
+
+  test("many that break off cost one more reading, and not one each", async () => {
+    const fileOf = (name, readable) => {
+      const bytes = Buffer.from(jsonLines(session));
+      const file = {
+        ...memoryFile(name, bytes),
+        reads: 0,
+        read: async () => (++file.reads > readable ? Promise.reject(new Error("gone")) : bytes),
+      };
+      return file;
+    };
+    const files = [fileOf("good", 100), ...Array.from({ length: 20 }, (_, i) => fileOf(`bad ${i}`, 1))];
+    const [unread, attempts] = [[], []];
+    const { transcripts } = await sortFiles(files, { sha256 });
+    await withReadable(transcripts, unread, {}, (readable) => {
+      attempts.push(readable.length);
+      return workingCopy(readable, { sha256 });
+    });
+    expect([attempts, unread.length]).toEqual([[21, 1], 20]);
   });
 });
 

@@ -13,7 +13,7 @@ import { familiesOf, plainName, startOf } from "./families.ts";
 import type { Importer } from "./importer.ts";
 import { type Lane, merge } from "./merge.ts";
 import { FORMAT_NAMES, stemOf } from "./names.ts";
-import { readFile, UnreadableFile } from "./read-file.ts";
+import { failureToRead, readFile, UnreadableFile } from "./read-file.ts";
 import type { TranscriptFile } from "./recognise.ts";
 import { type FormatSummary, IMPORT_STATEMENT, type Imported, type ImportReport, Remarks } from "./report.ts";
 import type { Refusal } from "./sort-files.ts";
@@ -61,11 +61,12 @@ export async function importTranscripts(
 
 /**
  * Events cannot be taken back out of a log. So when a file breaks off, it is added to `unread` and the others are
- * imported afresh. Gives undefined if none is left.
+ * imported afresh, less any more that would break off. Gives undefined if none is left.
  */
 export async function withReadable<Result>(
   files: readonly TranscriptFile[],
   unread: Refusal[],
+  task: Task,
   attempt: (files: readonly TranscriptFile[]) => Promise<Result>,
 ): Promise<Result | undefined> {
   if (files.length === 0) return undefined;
@@ -73,12 +74,13 @@ export async function withReadable<Result>(
     return await attempt(files);
   } catch (error) {
     if (!(error instanceof UnreadableFile)) throw error;
-    unread.push({ name: error.file.name, message: error.message });
-    return withReadable(
-      files.filter(({ input }) => input !== error.file),
-      unread,
-      attempt,
-    );
+    const readable: TranscriptFile[] = [];
+    for (const file of files) {
+      const failure = file.input === error.file ? error : await failureToRead(file.input, task);
+      if (failure) unread.push({ name: file.input.name, message: failure.message });
+      else readable.push(file);
+    }
+    return withReadable(readable, unread, task, attempt);
   }
 }
 

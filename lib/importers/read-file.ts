@@ -56,6 +56,16 @@ export class UnreadableFile extends AfrError {
   }
 }
 
+export async function failureToRead(input: Input, { signal }: Task): Promise<UnreadableFile | undefined> {
+  try {
+    for await (const _ of input.chunks({ signal }));
+    return undefined;
+  } catch (cause) {
+    signal?.throwIfAborted();
+    return new UnreadableFile(input, cause);
+  }
+}
+
 /** A value past a limit costs its own row, and not the file. */
 function sparingTheRest(out: Transcript, read: () => void): void {
   try {

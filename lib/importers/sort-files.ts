@@ -1,6 +1,6 @@
 import { evidenceFormatOf } from "../case/formats.ts";
 import { AfrError, messageOf } from "../format/error.ts";
-import { type InputFile, memoryFile, type Task } from "../format/input-file.ts";
+import { heldIfSmall, type InputFile, memoryFile, type Task } from "../format/input-file.ts";
 import type { Sha256 } from "../format/sha256.ts";
 import type { EvidenceFormat } from "../verify/evidence.ts";
 import { Allowance, isArchive, MOST_ARCHIVE_DEPTH, unpack, wholeFile } from "./archives.ts";
@@ -58,7 +58,8 @@ async function sort(
   const { name } = input;
   options.signal?.throwIfAborted();
   try {
-    const head = await headOf(input);
+    const held = input.file ? inputOf(await heldIfSmall(input.file)) : input;
+    const head = await headOf(held);
     if (isArchive(head)) {
       if (depth === MOST_ARCHIVE_DEPTH) throw new AfrError(`${name} lies inside more than ${depth} archives.`);
       const items = [];
@@ -69,9 +70,9 @@ async function sort(
       if (items.length === 0) throw new AfrError(`${name} holds no files.`);
       return items.flat();
     }
-    const format = await evidenceFormatOf(input.file ?? memoryFile(name, head), head);
+    const format = await evidenceFormatOf(held.file ?? memoryFile(name, head), head);
     if (format) return [{ file: await wholeFile(input, options), format }];
-    return [await recognise(input, head, options.sha256, options)];
+    return [{ ...(await recognise(held, head, options.sha256, options)), input }];
   } catch (error) {
     options.signal?.throwIfAborted();
     options.advance?.(input.size);

@@ -1,6 +1,7 @@
 import { AsyncDuckDB, type AsyncDuckDBConnection, VoidLogger } from "@duckdb/duckdb-wasm";
 import { type Batch, type Table, Type, tableFromIPC } from "@uwdata/flechette";
 import { TextChunk } from "../case/text-chunk.ts";
+import { AfrError, messageOf } from "../format/error.ts";
 
 /** Extensions load from the network, and SQL can name files and URLs. After this nothing can, nor undo it. */
 const LOCK_DOWN = `
@@ -24,6 +25,13 @@ function decodeAtOnce(batch: Batch<unknown>): void {
     texts ??= new TextChunk(bytes, offsets);
     return texts.at(row);
   };
+}
+
+/** DuckDB's own advice on running out of memory is to change settings, which are locked. */
+export function inPlainWords(error: unknown): unknown {
+  if (!messageOf(error).startsWith("Out of Memory Error")) return error;
+  const advice = "Ask for fewer rows or fewer long texts, or open fewer logs at a time.";
+  return new AfrError(`This needs more than the 3 GB of memory that the database has. ${advice}`, { cause: error });
 }
 
 /** DuckDB-WASM on a thread of its own. The page and the command run this same engine, so SQL means the same in both. */
@@ -74,6 +82,8 @@ export class Database {
   }
 
   #ipc(sql: string): Promise<Uint8Array> {
-    return this.connection.useUnsafe((engine, id) => engine.runQuery(id, sql));
+    return this.connection
+      .useUnsafe((engine, id) => engine.runQuery(id, sql))
+      .catch((error) => Promise.reject(inPlainWords(error)));
   }
 }

@@ -1,7 +1,7 @@
 import type { Case } from "../case/case.ts";
 import { AfrError, messageOf } from "../format/error.ts";
 import type { Json } from "../format/json.ts";
-import type { Database } from "./database.ts";
+import { type Database, inPlainWords } from "./database.ts";
 import { infer } from "./derived.ts";
 import { exactRows, readableType } from "./exact-values.ts";
 import { defineMacrosFor } from "./json-macros.ts";
@@ -91,7 +91,7 @@ async function* attempt(
       yield { columns, rows: exactRows(stream) };
   } catch (error) {
     signal?.throwIfAborted();
-    throw error instanceof SqlError ? error : new SqlError(withoutExcerpt(messageOf(error)), undefined);
+    throw error instanceof SqlError ? error : new SqlError(withoutExcerpt(messageOf(inPlainWords(error))), undefined);
   } finally {
     await database.connection.close();
   }

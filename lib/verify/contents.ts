@@ -1,4 +1,5 @@
 import { type BlobContent, FieldScan, Form, scanBlob, suitsKind } from "../format/body-scan.ts";
+import { NO_BYTES } from "../format/bytes.ts";
 import { DigestMap } from "../format/digest-map.ts";
 import { BLOB_KEY_SIZE, ENVELOPE_START, type Keyring, readEnvelope } from "../format/envelope.ts";
 import { BodyKey } from "../format/fields.ts";
@@ -98,6 +99,11 @@ export class Contents {
     event.state = this.scanBody(frame, event.body, event.blobs);
     this.visitor?.event(event);
     return event;
+  }
+
+  /** Lets go of the bytes that the last event stood in. */
+  release(): void {
+    this.#event.body.scan(NO_BYTES, 0, 0);
   }
 
   /** Scans an event's body into `body`, decrypting it if a key fits. `blobs` are the numbers of those that it lists. */

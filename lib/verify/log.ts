@@ -1,6 +1,6 @@
 import { toHex } from "../format/bytes.ts";
 import { HEADER_READ_SIZE, readHeader } from "../format/header.ts";
-import type { InputFile } from "../format/input-file.ts";
+import { heldIfSmall, type InputFile } from "../format/input-file.ts";
 import type { Sha256 } from "../format/sha256.ts";
 import { authenticEvents, judgeSeals } from "./authentic.ts";
 import { findBreaks } from "./order.ts";
@@ -10,7 +10,8 @@ import { findSealFaults, summarise } from "./seals.ts";
 import { amend, blankVerdict, type Finding, type Reason, type Verdict } from "./verdict.ts";
 
 /** Reads a whole log. Throws only if the file is not one, or is of a later version. */
-export async function scanLog(file: InputFile, options: ScanOptions): Promise<Scanner> {
+export async function scanLog(given: InputFile, options: ScanOptions): Promise<Scanner> {
+  const file = await heldIfSmall(given);
   const scanner = new Scanner(readHeader(await file.read(0, HEADER_READ_SIZE), file.name, options.sha256), options);
   await scanner.scan(file);
   return scanner;

@@ -1,4 +1,4 @@
-import { toHex } from "../format/bytes.ts";
+import { NO_BYTES, toHex } from "../format/bytes.ts";
 import type { Keyring } from "../format/envelope.ts";
 import { Frame, FrameType } from "../format/frame.ts";
 import type { Header } from "../format/header.ts";
@@ -68,6 +68,9 @@ export class Scanner {
       reported = this.offset;
     }
     task.advance?.(file.size - reported);
+    // A case keeps the scanner of each of thousands of logs, which must not each keep their last window.
+    this.#frame.parse(NO_BYTES);
+    this.contents.release();
   }
 
   /** The hot loop. Returns false if it stopped at a frame that needs a closer look, and true if it needs more bytes. */

@@ -79,7 +79,7 @@ async function seal(
   const refuse = (fatal: Refusal[]) =>
     new AfrError(`${fatal.map(({ message }) => message).join("\n")}\nNo log was written.`);
 
-  const result = await withReadable(transcripts, unread, async (readable) => {
+  const result = await withReadable(transcripts, unread, task, async (readable) => {
     const fatal = unread.filter(({ name }) => named.has(name));
     if (fatal.length > 0) throw refuse(fatal);
     const signer = nodeSigner(signingKey());
