@@ -8,6 +8,8 @@ import { HASH_SIZE, type Sha256 } from "../format/sha256.ts";
 /** WebCrypto is asynchronous, and a promise for each of three small hashes per event costs more than the hashing. */
 export async function loadBrowserSha256(): Promise<Sha256> {
   const hasher = await createSHA256();
+  // Each is a WebAssembly instance, too costly to make for every file of a folder.
+  const spare: (typeof hasher)[] = [];
   return {
     into(data, out, at) {
       out.set(hasher.init().update(data).digest("binary"), at);
@@ -17,8 +19,15 @@ export async function loadBrowserSha256(): Promise<Sha256> {
       return (data) => keyed.clone().update(data).digest();
     },
     async stream() {
-      const own = (await createSHA256()).init();
-      return { update: (data) => void own.update(data), digest: () => own.digest("binary") };
+      const own = (spare.pop() ?? (await createSHA256())).init();
+      return {
+        update: (data) => void own.update(data),
+        digest() {
+          const digest = own.digest("binary");
+          spare.push(own);
+          return digest;
+        },
+      };
     },
   };
 }
