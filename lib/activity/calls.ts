@@ -1,9 +1,10 @@
 import type { Batch, Table } from "@uwdata/flechette";
 import type { Case } from "../case/case.ts";
+import type { BlobKey } from "../case/tables.ts";
 import { Kind } from "../format/frame.ts";
 import { isObject, parseJson } from "../format/json.ts";
 import { storedJson } from "../query/stored-json.ts";
-import { type BlobKey, joinBlobs } from "../query/views.ts";
+import { blobText, joinBlobs } from "../query/views.ts";
 import type { Call } from "./classify.ts";
 import { ENDING, type Ending } from "./outcome.ts";
 
@@ -49,13 +50,13 @@ export async function* readCalls(
   if (!span?.calls) return;
   const { first, last } = span;
   const step = span.calls < FEW_CALLS ? last - first + 1 : BATCH_IDS;
-  const output = "coalesce(e.output, content.content, e.stdout_sample, e.error, '')";
+  const output = `coalesce(e.output, ${blobText("content", "content_blob")}, e.stdout_sample, e.error, '')`;
   const batch = (from: number) => `e.id BETWEEN ${from} AND ${from + step - 1} AND e.kind <= ${Kind.pending}`;
   const blobs = (alias: string, key: BlobKey, from: number) =>
     joinBlobs(alias, key, open.mirror.filled.has(key) ? `${batch(from)} AND (${where})` : "false");
   const fetch = (from: number) =>
     database.table(`
-      SELECT e.id, e.tool, coalesce(e.arguments, given.content) AS arguments, e.command, c.cwd,
+      SELECT e.id, e.tool, coalesce(e.arguments, ${blobText("given", "arguments_blob")}) AS arguments, e.command, c.cwd,
         ${ENDING} AS ending, ${outputs === "whole" ? output : `left(${output}, ${OUTPUT_START})`} AS output,
         e.context, coalesce(e.exit_code::DOUBLE, e.failed::DOUBLE) AS exit_code
       FROM event_rows e

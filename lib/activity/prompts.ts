@@ -1,5 +1,7 @@
 import type { Case } from "../case/case.ts";
 import { Kind } from "../format/frame.ts";
+import { assignmentsOf } from "../trace/assignments.ts";
+import { contextKey } from "../trace/threads.ts";
 import { deriveTable, RowWriter, resetTables } from "./derived-table.ts";
 import { PROMPT_ROWS } from "./tables.ts";
 
@@ -28,20 +30,16 @@ interface Thread {
   briefs: Row[];
 }
 
-/** Every log shares context 0, so each gets a negative one of its own in its place. */
-const CONTEXTS = `
-  WITH by_call AS (
-    SELECT c.context, arg_max(p.id, (p.log = c.log)::INTEGER + 2 * (pc.session IS NOT DISTINCT FROM c.session)::INTEGER) AS id
-    FROM context_rows c JOIN event_rows p ON p.call_id = c.parent_call_id JOIN context_rows pc ON pc.context = p.context
-    WHERE pc.agent = c.delegated_by GROUP BY ALL),
-  by_hash AS (
-    SELECT c.context, min(p.id) AS id
-    FROM context_rows c JOIN (SELECT id, unnest([hash, pending_hash]) AS hash FROM event_rows) p
-      ON p.hash = try(unhex(substr(c.parent_event_hash, 3)))
-    GROUP BY ALL)
-  SELECT context, log, session, agent, delegated_by AS delegatedBy, coalesce(by_hash.id, by_call.id) AS parent
-  FROM context_rows LEFT JOIN by_call USING (context) LEFT JOIN by_hash USING (context) WHERE context > 0
-  UNION ALL SELECT -1 - log, log, NULL, NULL, NULL, NULL FROM log_rows`;
+async function contextsOf(open: Case): Promise<Context[]> {
+  const assignments = await assignmentsOf(open);
+  return assignments.threads.stints.flatMap(
+    ({ log, session, agent, delegatedBy, parentHash, parentCallId, contexts }) =>
+      contexts.map((context) => {
+        const spawn = (parentHash ?? parentCallId) === null ? undefined : assignments.of({ log, context })?.spawn;
+        return { context: contextKey({ log, context }), log, session, agent, delegatedBy, parent: spawn ?? null };
+      }),
+  );
+}
 
 /** Real delegation is a few levels deep. A forged log can make it a circle. */
 const MAX_DEPTH = 200;
@@ -54,7 +52,7 @@ export const ensurePrompts = (open: Case): Promise<void> =>
     const rows = await open.rows<Row>(`
       SELECT id, CASE context WHEN 0 THEN -1 - log ELSE context END AS context, time, speaker
       FROM event_rows WHERE kind <= ${Kind.message} ORDER BY id`);
-    const governance = new Governance(await open.rows<Context>(CONTEXTS), rows);
+    const governance = new Governance(await contextsOf(open), rows);
     const table = new RowWriter(open, PROMPT_ROWS);
     for (const row of rows) {
       const prompt = governance.promptOf(row);

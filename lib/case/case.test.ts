@@ -52,6 +52,30 @@ test("each type of field reaches its column, and what was not recorded is NULL",
   expect((await open.reader().event(0)).event).toEqual(action);
 });
 
+test("a long text is in every row that uses it, wherever it was first met", async () => {
+  const [a, b, c] = ["a", "b", "c"].map((letter) => letter.repeat(600));
+  const using = (n, toolArguments, output, more = {}) =>
+    call(n, { intent: { toolName: "t", toolArguments }, effects: { output }, ...more });
+  const writer = LogWriter.create({ sha256, signer: testSigner });
+  const start = [using(1, a, a), using(2, b, "short", { pending: true }), using(3, "short", c)];
+  const rest = [using(2, b, c), { message: { from: "human", text: a } }, using(4, c, b)];
+  const parts = [start, rest].map((events) => {
+    for (const event of events) writer.append(event);
+    return writer.take().slice();
+  });
+  const open = await openCase([parts[0]]);
+  await open.grow(0, memoryFile("log-0.afr", Buffer.concat(parts)));
+  expect(await open.rows("SELECT arguments, output, text FROM events ORDER BY id")).toEqual([
+    { arguments: a, output: a, text: null },
+    { arguments: b, output: c, text: null },
+    { arguments: "short", output: c, text: null },
+    { arguments: null, output: null, text: a },
+    { arguments: c, output: b, text: null },
+  ]);
+  const filters = ["aaa", "ccc", "output contains ccc", "arguments contains bbb", "text contains aaa"];
+  expect(await Promise.all(filters.map((filter) => count(open, filter)))).toEqual([2, 3, 2, 1, 1]);
+});
+
 test("rows stay aligned across batches", async () => {
   const events = Array.from({ length: BATCH_ROWS + 9000 }, (_, i) =>
     call(i + 1, i % 997 ? {} : { humanApproval: { approverId: `a${i + 1}` } }),

@@ -4,13 +4,22 @@ import { Kind } from "../format/frame.ts";
 import { millisecondsOf } from "../format/time.ts";
 import type { Database } from "../query/database.ts";
 import type { BodyState } from "../verify/contents.ts";
-import { type ColumnBuilder, type TableBatch, TableBuilder } from "./columns.ts";
+import { type ColumnBuilder, TableBuilder } from "./columns.ts";
 import { FieldColumns, textAt, timeAt } from "./field-columns.ts";
 import type { Integrity } from "./integrity.ts";
-import { Loader } from "./loader.ts";
+import { Loader, type Sending } from "./loader.ts";
 import { Locator } from "./locator.ts";
 import { Mirror } from "./mirror.ts";
-import { BLOB_ROWS, BODY_STATES, CONTEXT_ROWS, EVENT_STORE, LOG_ROWS } from "./tables.ts";
+import {
+  BLOB_ROWS,
+  type BlobKey,
+  BODY_STATES,
+  CONTEXT_ROWS,
+  EVENT_STORE,
+  LOG_ROWS,
+  longColumnOf,
+  REPEATED_BLOBS,
+} from "./tables.ts";
 
 const keyOf = (column: string) => fieldOf(column).key;
 const [ARGUMENTS, OUTPUT, TEXT] = [keyOf("arguments"), keyOf("output"), keyOf("text")];
@@ -21,11 +30,22 @@ const [AGENT, SESSION, SOURCE_FILE] = [keyOf("agent"), keyOf("session"), keyOf("
 const MOST_WAITING_BYTES = 16 << 20;
 const MOST_WAITING_BLOB_BYTES = 4 << 20;
 
+type Stretch = Omit<BlobContent, "form">;
+
+interface BlobColumns {
+  key: ColumnBuilder;
+  long: ColumnBuilder;
+}
+
 /** A blob as the index knows it. */
 export interface IndexedBlob {
   /** In `blob_rows`, or in `context_rows`. */
   id: number;
   stored?: boolean;
+  /** Its content, from its frame until the next event, which nearly always is the one to use it. */
+  waiting?: Stretch | undefined;
+  /** It stands only in the row of the event that first used it. */
+  inRow?: boolean;
   /** For a context: its session and agent, within which call ids are unique. */
   caller?: string;
   /** For a context: its events were read from another file, so the recorder's clock says nothing about them. */
@@ -56,6 +76,7 @@ export class EventIndex {
   readonly #events = new TableBuilder(EVENT_STORE, (table, rows) => this.mirror.stage(table, rows));
   readonly #contexts = new TableBuilder(CONTEXT_ROWS);
   readonly #blobs = new TableBuilder(BLOB_ROWS);
+  readonly #repeated = new TableBuilder(REPEATED_BLOBS);
   readonly #logs = new TableBuilder(LOG_ROWS);
   readonly #context = FieldScan.ofContexts();
   readonly #contextFields = new FieldColumns(this.#contexts, this.#context.fields);
@@ -75,10 +96,13 @@ export class EventIndex {
     hash: this.#events.column("hash"),
     pendingSeq: this.#events.column("pending_seq"),
     pendingHash: this.#events.column("pending_hash"),
-    argumentsBlob: this.#events.column("arguments_blob"),
-    contentBlob: this.#events.column("content_blob"),
+    given: this.#blobColumns("arguments_blob"),
+    content: this.#blobColumns("content_blob"),
   };
   #lastBlob = 0;
+  #hasRepeats = false;
+  /** Since the last sending, in either table. */
+  #blobBytes = 0;
   #superseded: number[] = [];
   readonly #loader: Loader | undefined;
 
@@ -106,14 +130,16 @@ export class EventIndex {
     return { id: ++this.#lastBlob };
   }
 
-  storeContent(log: number, blob: IndexedBlob, { bytes, start, end }: Omit<BlobContent, "form">): void {
+  storeContent(log: number, blob: IndexedBlob, { bytes, start, end }: Stretch): void {
     blob.stored = true;
+    blob.waiting = undefined;
     if (!this.#loader) return;
     const row = this.#blobs.addRow();
     const [number, owner, content] = this.#blobs.columns as [ColumnBuilder, ColumnBuilder, ColumnBuilder];
     number.setInteger(row, blob.id);
     owner.setInteger(row, log);
     content.setSlice(row, bytes, start, end);
+    this.#blobBytes += end - start;
   }
 
   addContext(log: number, { bytes, start, end }: BlobContent): IndexedBlob {
@@ -159,8 +185,10 @@ export class EventIndex {
       columns.pendingHash.setBytes(row, pending.hash);
     }
     const [given, content] = [blobFor(event, ARGUMENTS), blobFor(event, event.kind === Kind.message ? TEXT : OUTPUT)];
-    if (given) columns.argumentsBlob.setInteger(row, given.id);
-    if (content) columns.contentBlob.setInteger(row, content.id);
+    // The row of an unfinished call may be taken out again.
+    const lasts = event.kind !== Kind.pending;
+    if (given) this.#useBlob(row, given, columns.given, lasts);
+    if (content) this.#useBlob(row, content, columns.content, lasts);
     this.#bodyFields.fill(row, body);
   }
 
@@ -173,22 +201,40 @@ export class EventIndex {
   async drain(): Promise<void> {
     if (!this.#loader) return;
     const first = this.#loader.isEmpty;
-    const heavy = this.#events.bytes > MOST_WAITING_BYTES;
-    if (first || heavy || this.#events.hasFullBatch || this.#blobs.bytes > MOST_WAITING_BLOB_BYTES)
-      await this.#loader.send(this.#take(first || heavy), this.#superseded.splice(0), first);
+    const heavy = this.#events.bytes > MOST_WAITING_BYTES || this.#blobBytes > MOST_WAITING_BLOB_BYTES;
+    if (first || heavy || this.#events.hasFullBatch) await this.#loader.send(this.#take(first || heavy), first);
     if (first) await this.afterFirstRows?.();
   }
 
   async flush(): Promise<void> {
-    await this.#loader?.send(this.#take(true), this.#superseded.splice(0), true);
+    await this.#loader?.send({ ...this.#take(true), sharesBlobs: this.#hasRepeats }, true);
+    this.#hasRepeats = false;
     await this.#loader?.settled();
   }
 
-  /** Logs, contexts and blobs always go whole, since the rows that are sent may refer to any of them. */
-  #take(partial: boolean): TableBatch[] {
-    return [
-      ...[this.#logs, this.#contexts, this.#blobs].flatMap((table) => table.take()),
-      ...this.#events.take(partial),
-    ];
+  #blobColumns(key: BlobKey): BlobColumns {
+    return { key: this.#events.column(key), long: this.#events.column(longColumnOf(key)) };
+  }
+
+  #useBlob(row: number, blob: IndexedBlob, { key, long }: BlobColumns, lasts: boolean): void {
+    key.setInteger(row, blob.id);
+    if (blob.waiting && lasts) {
+      const { bytes, start, end } = blob.waiting;
+      long.setSlice(row, bytes, start, end);
+      this.#blobBytes += end - start;
+      [blob.waiting, blob.stored, blob.inRow] = [undefined, true, true];
+    } else if (blob.inRow) {
+      this.#repeated.column("blob").setInteger(this.#repeated.addRow(), blob.id);
+      [blob.inRow, this.#hasRepeats] = [false, true];
+    }
+  }
+
+  /** The other tables always go whole, since the rows that are sent may refer to any of them. */
+  #take(partial: boolean): Sending {
+    const others = [this.#logs, this.#contexts, this.#blobs, this.#repeated].flatMap((table) => table.take());
+    const batches = [...others, ...this.#events.take(partial)];
+    const blobBytes = this.#blobBytes;
+    this.#blobBytes = 0;
+    return { batches, blobBytes, superseded: this.#superseded.splice(0) };
   }
 }

@@ -1,7 +1,7 @@
 import { AfrError, messageOf } from "../format/error.ts";
 import type { Database } from "../query/database.ts";
 import { ROW_GROUP_ROWS, type TableBatch } from "./columns.ts";
-import { BLOB_ROWS, EVENT_STORE, widenEvents } from "./tables.ts";
+import { EVENT_STORE, SHARE_REPEATED_BLOBS, widenEvents } from "./tables.ts";
 
 /** Sendings that the database may lag behind by. Beyond that the verifier waits, so that memory stays bounded. */
 const MOST_IN_FLIGHT = 3;
@@ -9,7 +9,7 @@ const MOST_IN_FLIGHT = 3;
 /** Commits at least this often, so that large rows show up too. */
 const MOST_UNCOMMITTED_BYTES = 256 << 20;
 
-/** Blobs seldom fill a row group, and DuckDB holds any fewer rows twice while it commits them. */
+/** Long texts seldom fill a row group, and DuckDB holds any fewer rows twice while it commits them. */
 const MOST_UNCOMMITTED_BLOB_BYTES = 32 << 20;
 
 /**
@@ -20,6 +20,16 @@ const MOST_UNCOMPRESSED_BYTES = 1200 << 20;
 /** Long texts count for less: they shrink little, and it is the number of events that a query needs room for. */
 const BLOB_WEIGHT = 0.5;
 const COMPRESS_AGAIN_BYTES = 400 << 20;
+
+export interface Sending {
+  batches: readonly TableBatch[];
+  /** How much of the batches is the text of blobs. */
+  blobBytes: number;
+  /** The ids of rows to delete first. */
+  superseded: readonly number[];
+  /** Copies the repeated blobs out of the rows that hold them. It reads every row, so it waits for the last sending. */
+  sharesBlobs?: boolean;
+}
 
 /** Any row that was sent since the last flush may be missing. */
 export class IndexFailure extends AfrError {}
@@ -41,8 +51,8 @@ export class Loader {
     this.#connection.catch(() => {});
   }
 
-  /** Deletes the rows `superseded` and inserts the batches. With `show`, they are committed whatever their number. */
-  async send(batches: readonly TableBatch[], superseded: readonly number[], show: boolean): Promise<void> {
+  /** With `show`, the rows are committed whatever their number. */
+  async send({ batches, blobBytes, superseded, sharesBlobs }: Sending, show: boolean): Promise<void> {
     const steps: (string | TableBatch)[] = this.#transaction ? [] : ["BEGIN"];
     const transaction = this.#transaction ?? { rows: 0, bytes: 0, blobBytes: 0, due: false, onCommit: [] };
     if (superseded.length > 0) steps.push(`DELETE FROM event_store WHERE id IN (${superseded.join()})`);
@@ -57,8 +67,9 @@ export class Loader {
       if (batch.onCommit) transaction.onCommit.push(batch.onCommit);
       transaction.bytes += batch.ipc.length;
       if (batch.table === EVENT_STORE.name) transaction.rows += batch.rows;
-      if (batch.table === BLOB_ROWS.name) transaction.blobBytes += batch.ipc.length;
     }
+    if (sharesBlobs) steps.push(SHARE_REPEATED_BLOBS);
+    transaction.blobBytes += blobBytes;
     const heavy = transaction.bytes > MOST_UNCOMMITTED_BYTES || transaction.blobBytes > MOST_UNCOMMITTED_BLOB_BYTES;
     const commits = show || transaction.due || transaction.rows >= ROW_GROUP_ROWS || heavy;
     if (commits) steps.push("COMMIT", ...this.#compression(transaction));

@@ -11,6 +11,9 @@ import { textAt } from "./field-columns.ts";
 
 const CALL_ID = fieldOf("call_id").key;
 
+/** More than an event uses. Each keeps its window of the file in memory. */
+const MOST_WAITING_BLOBS = 4;
+
 interface OpenCall {
   row: EventRow;
   /** A copy of its plain body. */
@@ -22,6 +25,7 @@ interface OpenCall {
 export class LogIndexer implements Visitor {
   contents: Contents | undefined;
   readonly #blobs: (IndexedBlob | undefined)[] = [];
+  readonly #waiting: IndexedBlob[] = [];
   readonly #open = new Map<string, OpenCall>();
   readonly #held = FieldScan.ofBodies();
   readonly #listed: (IndexedBlob | undefined)[] = [];
@@ -44,11 +48,19 @@ export class LogIndexer implements Visitor {
   blob(number: number, content: BlobContent): void {
     while (this.#blobs.length < number) this.#blobs.push(undefined);
     const blob = content.form === "context" ? this.index.addContext(this.log, content) : this.index.reserveBlob();
-    if (!blob.stored && this.#wants(this.#lastSeq + 1)) this.index.storeContent(this.log, blob, content);
     this.#blobs[number] = blob;
+    if (blob.stored || !this.#wants(this.#lastSeq + 1)) return;
+    if (this.#waiting.length === MOST_WAITING_BLOBS) this.#storeWaiting();
+    blob.waiting = content;
+    this.#waiting.push(blob);
   }
 
-  event({ frame, offset, hash, state, body, blobs }: ScannedEvent): void {
+  event(event: ScannedEvent): void {
+    this.#index(event);
+    if (this.#waiting.length > 0) this.#storeWaiting();
+  }
+
+  #index({ frame, offset, hash, state, body, blobs }: ScannedEvent): void {
     const { index, log } = this;
     const { seq, kind, recordedAt } = frame;
     this.#lastSeq = seq;
@@ -85,6 +97,7 @@ export class LogIndexer implements Visitor {
 
   /** At the end of the file, the calls still open get their rows. */
   async finish(file: InputFile, sha256: Sha256): Promise<void> {
+    this.#storeWaiting();
     const reader = this.contents && new EventReader(file, this.contents, sha256);
     for (const [blob, { offset, place }] of this.#late) {
       const content = await reader?.blob(offset, place);
@@ -96,13 +109,18 @@ export class LogIndexer implements Visitor {
     await this.index.drain();
   }
 
+  /** What no row has taken in. */
+  #storeWaiting(): void {
+    for (const blob of this.#waiting.splice(0)) if (blob.waiting) this.index.storeContent(this.log, blob, blob.waiting);
+  }
+
   #wants(seq: number): boolean {
     return !this.range || (seq >= this.range[0] && seq <= this.range[1]);
   }
 
   #noteLateBlobs(offset: number, count: number): void {
     for (const [place, blob] of this.#listed.slice(0, count).entries()) {
-      if (blob && !blob.stored && !this.#late.has(blob)) this.#late.set(blob, { offset, place });
+      if (blob && !blob.stored && !blob.waiting && !this.#late.has(blob)) this.#late.set(blob, { offset, place });
     }
   }
 

@@ -28,14 +28,22 @@ export const digestColumnOf = (column: string): string => `${column}_digest`;
 
 export const spelledDigest = (bytes: string): string => `'0x' || lower(hex(${bytes}))`;
 
+/** The blob that holds a large `arguments`, and the one that holds a large `output` or `text`. */
+export const BLOB_KEYS = ["arguments_blob", "content_blob"] as const;
+export type BlobKey = (typeof BLOB_KEYS)[number];
+
+/**
+ * Most blobs serve one event, and stand in its row, in this column. Any other use finds its text in `blob_rows`, which
+ * so stays small: DuckDB copies the whole of a table to join it.
+ */
+export const longColumnOf = (key: BlobKey): string => `${key}_text`;
+
 const OPTIONAL: readonly ColumnShape[] = [
   ["time", "TIMESTAMP"],
   ["recorded_at", "TIMESTAMP"],
   ["pending_seq", "BIGINT"],
   ["pending_hash", "BLOB"],
-  // A large `arguments`, and a large `output` or `text`, stand in blob_rows.
-  ["arguments_blob", "INTEGER"],
-  ["content_blob", "INTEGER"],
+  ...BLOB_KEYS.flatMap((key) => [[key, "INTEGER"] as const, [longColumnOf(key), "VARCHAR"] as const]),
   ["extra", "VARCHAR"],
   ["note", "VARCHAR"],
   ...BODY_FIELDS.map(columnOf),
@@ -95,6 +103,14 @@ export const BLOB_ROWS: TableShape = {
   ],
 };
 
+/** Blobs that stand in an event's row, and that a later event has used too. */
+export const REPEATED_BLOBS: TableShape = { name: "repeated_blobs", columns: [["blob", "INTEGER"]] };
+
+export const SHARE_REPEATED_BLOBS = `${BLOB_KEYS.map(
+  (key) => `INSERT INTO blob_rows SELECT ${key}, log, ${longColumnOf(key)} FROM event_rows
+    WHERE ${longColumnOf(key)} IS NOT NULL AND ${key} IN (FROM repeated_blobs);`,
+).join("")} DELETE FROM repeated_blobs;`;
+
 export const LOG_ROWS: TableShape = {
   name: "log_rows",
   columns: [
@@ -110,7 +126,7 @@ export const LOG_ROWS: TableShape = {
 
 const TABLES = [EVENT_STORE, CONTEXT_ROWS, BLOB_ROWS, LOG_ROWS];
 
-export const CREATE_TABLES = TABLES.map(createTable).join("") + widenEvents([]);
+export const CREATE_TABLES = [...TABLES, REPEATED_BLOBS].map(createTable).join("") + widenEvents([]);
 
 export const deleteLogs = (logs: Iterable<number>): string =>
   TABLES.map(({ name }) => `DELETE FROM ${name} WHERE ${among("log", logs)};`).join("");

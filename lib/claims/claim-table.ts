@@ -5,7 +5,7 @@ import { ensureChanges, settledByName } from "../activity/effect-tables.ts";
 import { CAME_ABOUT } from "../activity/ledger.ts";
 import type { Case } from "../case/case.ts";
 import type { TableShape } from "../case/columns.ts";
-import { joinBlobs } from "../query/views.ts";
+import { blobText, joinBlobs } from "../query/views.ts";
 import { type Check, checksOf } from "./checks.ts";
 import { type Edit, judgeByChecks } from "./judge.ts";
 import { findClaims } from "./statements.ts";
@@ -45,7 +45,7 @@ export const ensureClaims = (open: Case): Promise<void> =>
       await resetTables(open, CLAIM_ROWS);
       const messages = await open.rows<{ id: number; context: number; text: string }>(`
         SELECT id, context, text FROM (
-          SELECT e.id, e.context, coalesce(e.text, said.content) AS text
+          SELECT e.id, e.context, coalesce(e.text, ${blobText("said", "content_blob")}) AS text
           FROM event_rows e ${joinBlobs("said", "content_blob", OWN_WORDS)} WHERE ${OWN_WORDS})
         WHERE regexp_matches(text, '${MAY_CLAIM}', 'i') ORDER BY id`);
       const said = messages

@@ -93,7 +93,8 @@ export const ensureDivergence = (open: Case): Promise<void> =>
     const columns = EVENT_COLUMNS.filter(({ name }) => COMPARED.includes(name));
     const rows = new RowWriter(open, DIVERGED_ROWS);
     for (let from = 0; from <= last; from += BATCH_IDS) {
-      const batch = selectColumns(columns, `e.id >= ${from} AND e.id < ${from + BATCH_IDS} AND ${TO_COMPARE}`);
+      const span = `e.id >= ${from} AND e.id < ${from + BATCH_IDS}`;
+      const batch = selectColumns(columns, `${span} AND ${TO_COMPARE}`, span);
       for (const row of await open.rows<Dispatch & { id: number }>(batch)) {
         const diverged = divergence(row);
         if (diverged !== undefined) rows.add(row.id, +diverged);

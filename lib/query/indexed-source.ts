@@ -1,6 +1,6 @@
 import type { Case } from "../case/case.ts";
 import { RowSet } from "../case/row-set.ts";
-import { BODY_STATES, digestColumnOf, HASH_COLUMNS } from "../case/tables.ts";
+import { BODY_STATES, digestColumnOf, HASH_COLUMNS, longColumnOf } from "../case/tables.ts";
 import { AfrError } from "../format/error.ts";
 import { Kind } from "../format/frame.ts";
 import { allOf, anyOf, Scope, type Source } from "./compile.ts";
@@ -41,6 +41,7 @@ const COLUMNS: EventColumn[] = [
   ...STORED.map((name) => ({ name: `stored_${name}`, sql: `e.${name}` })),
   ...Object.entries(BLOB_COLUMNS).flatMap(([name, blob]) => [
     { name: `short_${name}`, sql: `e.${name}` },
+    { name: `long_${name}`, sql: `CASE WHEN ${blob?.rows} THEN e.${blob && longColumnOf(blob.key)} END` },
     { name: `blob_of_${name}`, sql: `CASE WHEN ${blob?.rows} THEN e.${blob?.key} END` },
   ]),
 ];
@@ -74,7 +75,9 @@ class IndexedSource implements Source {
     const columns = own
       .filter((name) => !this.mirrored.includes(name))
       .map((name) => use(BLOB_COLUMNS[name] ? `short_${name}` : name));
-    const blobs = own.filter((name) => BLOB_COLUMNS[name]).map((name) => use(`blob_of_${name}`));
+    const large = own.filter((name) => BLOB_COLUMNS[name]);
+    columns.push(...large.map((name) => use(`long_${name}`)));
+    const blobs = large.map((name) => use(`blob_of_${name}`));
     return anyOf([
       // The optimiser knows which columns are empty, and then does not read them at all.
       ...columns.map((column) => (columns.length > 1 ? `(${column} IS NOT NULL AND ${test(column)})` : test(column))),

@@ -1,14 +1,12 @@
-import { BODY_STATES, spelledDigest } from "../case/tables.ts";
+import { type BlobKey, BODY_STATES, longColumnOf, spelledDigest } from "../case/tables.ts";
 import { BODY_FIELDS, CONTEXT_FIELDS, type Field } from "../format/fields.ts";
 import { Kind } from "../format/frame.ts";
 import { sqlString } from "./sql.ts";
 
 // DuckDB never drops a join that a query does not use, so each column says which one it needs.
 
-export type BlobKey = "arguments_blob" | "content_blob";
-
 /**
- * Joins the blobs that `event_rows e` names in `key`. DuckDB copies every blob of the case to do so, unless `among`, a
+ * Joins the blobs that `event_rows e` names in `key`. DuckDB copies all of `blob_rows` to do so, unless `among`, a
  * condition on `e` alone, says which rows are wanted.
  */
 export function joinBlobs(alias: string, key: BlobKey, among?: string): string {
@@ -17,6 +15,9 @@ export function joinBlobs(alias: string, key: BlobKey, among?: string): string {
     : "blob_rows";
   return `LEFT JOIN ${blobs} ${alias} ON ${alias}.blob = e.${key}`;
 }
+
+/** The text of the blob that `event_rows e` names in `key`, given that join. */
+export const blobText = (alias: string, key: BlobKey): string => `coalesce(e.${longColumnOf(key)}, ${alias}.content)`;
 
 const joinsAmong = (among?: string) => ({
   log: "JOIN log_rows l ON l.log = e.log",
@@ -46,8 +47,8 @@ const named = (column: string, names: readonly string[]) =>
 
 const stored = (name: string): EventColumn => ({ name, sql: `e.${name}` });
 
-/** The columns whose large values stand in `blob_rows`: the key to them there, and the rows for which it holds. */
-export const BLOB_COLUMNS: Record<string, { key: string; join: Join; rows: string } | undefined> = {
+/** The columns whose large values are blobs: the key to them, and the rows for which it holds. */
+export const BLOB_COLUMNS: Record<string, { key: BlobKey; join: Join; rows: string } | undefined> = {
   arguments: { key: "arguments_blob", join: "given", rows: "true" },
   output: { key: "content_blob", join: "content", rows: `e.kind <> ${Kind.message}` },
   text: { key: "content_blob", join: "content", rows: `e.kind = ${Kind.message}` },
@@ -56,7 +57,11 @@ export const BLOB_COLUMNS: Record<string, { key: string; join: Join; rows: strin
 function bodyColumn({ column: name, type }: Field): EventColumn {
   const blob = BLOB_COLUMNS[name];
   if (blob)
-    return { name, join: blob.join, sql: `coalesce(e.${name}, CASE WHEN ${blob.rows} THEN ${blob.join}.content END)` };
+    return {
+      name,
+      join: blob.join,
+      sql: `coalesce(e.${name}, CASE WHEN ${blob.rows} THEN ${blobText(blob.join, blob.key)} END)`,
+    };
   return type === "hashes"
     ? { name, sql: `list_filter(string_split(e.${name}, ' '), lambda h: h <> '')` }
     : stored(name);

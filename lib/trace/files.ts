@@ -1,6 +1,7 @@
 import { ensureTargets } from "../activity/effect-tables.ts";
 import { ENDING } from "../activity/outcome.ts";
 import type { Case } from "../case/case.ts";
+import { longColumnOf } from "../case/tables.ts";
 import { sqlString } from "../query/sql.ts";
 import type { Link } from "./edge.ts";
 import { classified } from "./infer/subject.ts";
@@ -65,8 +66,8 @@ export async function fileLinksAround(
     const found = await open.rows<{ id: number }>(`
       SELECT e.id FROM event_rows e
       WHERE ${IS_CALL} AND ${WENT_AHEAD} AND (e.log = ${row.log} AND e.id ${sign} ${row.id} OR e.log <> ${row.log} AND ${inTime})
-        AND (${mentions("e.arguments")} OR ${mentions("e.command")} OR e.arguments_blob IN (
-          SELECT blob FROM blob_rows WHERE CASE WHEN blob IN (SELECT arguments_blob FROM event_rows) THEN ${mentions("content")} END))
+        AND (${["e.arguments", "e.command", `e.${longColumnOf("arguments_blob")}`].map(mentions).join(" OR ")}
+          OR e.arguments_blob IN (SELECT blob FROM blob_rows WHERE ${mentions("content")}))
       ORDER BY e.time ${order}, e.id ${order} ${limit(most)}`);
     const touches = (
       await rowsById(

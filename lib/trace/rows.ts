@@ -4,7 +4,7 @@ import type { Message } from "../format/event.ts";
 import { Kind } from "../format/frame.ts";
 import { among } from "../query/sql.ts";
 import { listsSome } from "../query/stored-hashes.ts";
-import { joinBlobs } from "../query/views.ts";
+import { blobText, joinBlobs } from "../query/views.ts";
 
 /** A call or a message, with what tracing reads of it. */
 export interface TraceRow {
@@ -33,9 +33,8 @@ export interface TraceRow {
 }
 
 /** For SQL over `rowsAmong`. */
-export const CONTENT =
-  "nullif(concat_ws(chr(10), coalesce(e.output, e.text, said.content, e.stdout_sample), e.error), '')";
-export const ARGUMENTS = "coalesce(e.arguments, given.content)";
+export const CONTENT = `nullif(concat_ws(chr(10), coalesce(e.output, e.text, ${blobText("said", "content_blob")}, e.stdout_sample), e.error), '')`;
+export const ARGUMENTS = `coalesce(e.arguments, ${blobText("given", "arguments_blob")})`;
 
 /** What follows `FROM`. Only rows that meet this condition on `event_rows e` have their blobs. */
 export const rowsAmong = (condition: string): string => `event_rows e JOIN context_rows c USING (context)

@@ -64,7 +64,7 @@ export class Threads {
 }
 
 /** Context 0 is shared by every log, and the others belong to one. */
-const contextKey = ({ log, context }: { log: number; context: number }) => context || -1 - log;
+export const contextKey = ({ log, context }: { log: number; context: number }): number => context || -1 - log;
 
 export function grouped<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
