@@ -17,12 +17,11 @@ const run = async (cwd, program, ...args) =>
   (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 1 << 26 })).stdout;
 
 const SOURCES = {
-  "the packed tarball": async (project) =>
-    join(
-      project,
-      JSON.parse(await run(root, "npm", "pack", "--json", "--ignore-scripts", "--pack-destination", project))[0]
-        .filename,
-    ),
+  async "the tarball that a fresh clone packs"() {
+    const clone = scratchFolder();
+    await run(clone, "git", "clone", root, ".");
+    return join(clone, (await run(clone, "npm", "pack")).trim().split("\n").at(-1));
+  },
   "a git URL": async () => `git+${pathToFileURL(root)}`,
 };
 
@@ -40,7 +39,7 @@ test.for(Object.keys(SOURCES))(
   async (source) => {
     const project = scratchFolder();
     writeFileSync(join(project, "package.json"), '{"type": "module"}');
-    await run(project, "npm", "install", "--no-audit", "--no-fund", await SOURCES[source](project));
+    await run(project, "npm", "install", "--no-audit", "--no-fund", await SOURCES[source]());
     expect(existsSync(join(project, "node_modules/next"))).toBe(false);
     const afr = join(project, "node_modules/.bin/afr");
 

@@ -68,8 +68,7 @@ function Summary({
       <p className="text-base font-medium">
         {filtered && "In the filter: "}
         {agents ? `${counted(agents, "agent")} made ${counted(calls, "call")}` : counted(calls, "call")}
-        {sessions > 1 && ` in ${counted(sessions, "session")}`}
-        {failed > 0 && `, of which ${failed.toLocaleString("en-US")} failed`}.
+        {sessions > 1 && ` in ${counted(sessions, "session")}`}.{failed > 0 && ` ${counted(failed, "call")} failed.`}
       </p>
       <p className="text-muted">
         {first === null ? (

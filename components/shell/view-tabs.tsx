@@ -57,10 +57,11 @@ export function ViewTabs() {
           ))}
         </Tabs.List>
       </div>
-      {views.map(({ id, component: Shown }) => (
+      {views.map(({ id, component: Shown, tall }) => (
         <Tabs.Content
           key={id}
           value={id}
+          data-tall={(tall && id === current) || undefined}
           onPointerDown={stay}
           onKeyDown={stay}
           onWheel={stay}

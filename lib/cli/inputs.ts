@@ -39,5 +39,5 @@ export const totalSize = (files: readonly InputFile[]): number => files.reduce((
 
 /** A folder may hold anything. A file that the user named, or that looks or is named like evidence, must not be passed over. */
 export function mustBeRead({ name, isEvidence }: Refusal, files: readonly DiskFile[]): boolean {
-  return isEvidence || /\.afrb?$/i.test(name) || files.some((file) => file.name === name && !file.inFolder);
+  return isEvidence || /\.afrb?$/i.test(name) || files.some((file) => !file.inFolder && file.name === name);
 }

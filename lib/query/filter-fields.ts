@@ -160,7 +160,10 @@ function checkValue({ name, type, values }: FilterField, operator: Operator, val
   }
   if (type === "choice" || type === "boolean") {
     const choices = type === "choice" ? values : ["true", "false"];
-    return choices.find((choice) => choice.toLowerCase() === value.toLowerCase()) ?? refuse(choices.join(" or "));
+    return (
+      choices.find((choice) => choice.toLowerCase() === value.toLowerCase()) ??
+      refuse(new Intl.ListFormat("en-GB", { type: "disjunction" }).format(choices))
+    );
   }
   return type.startsWith("hash") && operator === "=" ? spellHash(value) : value;
 }

@@ -1,5 +1,6 @@
 import type { Case } from "../case/case.ts";
 import { among, sqlString } from "../query/sql.ts";
+import { type Namesakes, namesakesBy } from "./namesakes.ts";
 import { resolved } from "./recorded.ts";
 import { grouped, type Stint, type Threads, threadsOf } from "./threads.ts";
 
@@ -80,17 +81,23 @@ export async function assignmentsOf(open: Case): Promise<Assignments> {
   return open.derive(`trace assignments ${threads.all.length}`, async () => {
     const assignments = new Assignments(threads);
     const [byHash, byCallId] = await Promise.all([eventsByHash(open, assignments), callsById(open, assignments)]);
-    const byAgent = grouped(assignments.all, ({ stint }) => stint.agent);
+    const byAgent = namesakesBy(
+      assignments.all,
+      ({ stint }) => stint.agent,
+      ({ stint }) => ({ stint, began: stint.first }),
+    );
     for (const assignment of assignments.all) {
-      const { delegatedBy, parentHash, parentCallId } = assignment.stint;
+      const { stint } = assignment;
+      const { delegatedBy, parentHash, parentCallId } = stint;
       if ((delegatedBy ?? parentHash ?? parentCallId) === null) continue;
       // A hash that names no event here is not made good by a call id, which anyone can repeat.
       const spawn = parentHash
         ? byHash.get(assignment.index)
-        : nearestCall(assignment, byCallId.get(parentCallId) ?? [], assignments);
+        : byCallId.get(parentCallId)?.nearest(stint, (other) => mayHaveSpawned(other, stint));
       assignment.spawn = spawn?.id;
+      const named = byAgent.get(delegatedBy ?? "");
       assignment.parent =
-        (spawn && assignments.of(spawn)) ?? nearestNamed(assignment, byAgent.get(delegatedBy ?? "") ?? []);
+        (spawn && assignments.of(spawn)) ?? named?.nearest(stint, (other) => other !== stint) ?? (named && assignment);
       if (spawn) assignment.tie = parentHash ? "hash" : "call-id";
       else assignment.tie = !assignment.parent ? "absent-log" : (parentHash ?? parentCallId) ? "missing-event" : "name";
     }
@@ -121,38 +128,21 @@ async function eventsByHash(open: Case, { all }: Assignments): Promise<Map<numbe
   return new Map(found.flatMap(({ key, id }) => (id === null ? [] : [[key, places.get(id)?.[0] as Place] as const])));
 }
 
-async function callsById(open: Case, { all }: Assignments): Promise<Map<string | null, Place[]>> {
+async function callsById(open: Case, { all, threads }: Assignments): Promise<Map<string | null, Namesakes<Place>>> {
   if (all.every(({ stint }) => stint.parentCallId === null || stint.parentHash !== null)) return new Map();
   const rows = await open.rows<Place & { callId: string }>(`
     SELECT id, log, context, call_id AS "callId" FROM event_rows
     WHERE call_id IN (SELECT parent_call_id FROM context_rows WHERE parent_event_hash IS NULL) ORDER BY id`);
-  return grouped(rows, ({ callId }) => callId);
-}
-
-/** Ids and names repeat between runs, so the one in the same log and session that began last before it is taken. */
-function closeness(child: Stint, other: Stint, began: number): number {
-  const sameLog = child.thread.logs.includes(other.log);
-  const order = began < child.first ? began : -began;
-  return (sameLog ? 2 ** 34 : 0) + (other.session === child.session ? 2 ** 33 : 0) + order;
-}
-
-function best<Item>(items: readonly Item[], score: (item: Item) => number): Item | undefined {
-  return items.reduce<Item | undefined>((a, b) => (a === undefined || score(b) > score(a) ? b : a), undefined);
-}
-
-function nearestCall({ stint }: Assignment, calls: readonly Place[], { threads }: Assignments): Place | undefined {
-  const eligible = calls.filter((call) => {
-    const other = threads.stintOf(call);
-    const named = stint.delegatedBy === null || other.agent === null || other.agent === stint.delegatedBy;
-    return other !== stint && (named || (other.log === stint.log && other.session === stint.session));
-  });
-  return best(eligible, (call) => closeness(stint, threads.stintOf(call), call.id));
-}
-
-function nearestNamed(child: Assignment, named: readonly Assignment[]): Assignment | undefined {
-  return best(named, (other) =>
-    other === child ? -(2 ** 40) : closeness(child.stint, other.stint, other.stint.first),
+  return namesakesBy(
+    rows.filter((row) => threads.stintOf(row)),
+    ({ callId }) => callId,
+    (row) => ({ stint: threads.stintOf(row), began: row.id }),
   );
+}
+
+function mayHaveSpawned(other: Stint, child: Stint): boolean {
+  const named = child.delegatedBy === null || other.agent === null || other.agent === child.delegatedBy;
+  return other !== child && (named || (other.log === child.log && other.session === child.session));
 }
 
 function breakCycles(all: readonly Assignment[]): void {

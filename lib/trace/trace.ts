@@ -105,9 +105,11 @@ function summaryOf(origin: Origin, steps: Step[], nodes: ReadonlyMap<number, Eve
   const asked = steps.find(
     ({ row, edge, evidence }) => row.speaker === "human" && edge?.kind === "request" && evidence > 0,
   );
-  const person = asked
-    ? ` A person asked for something like it in message ${numbered(asked.row)}.`
+  const behind = origin === "agent" && steps.find(({ row }) => row.speaker === "human");
+  const unasked = behind
+    ? ` No prompt was found that asks for this step, but the work goes back to message ${numbered(behind.row)}.`
     : " No prompt was found that asks for this.";
+  const person = asked ? ` A person asked for something like it in message ${numbered(asked.row)}.` : unasked;
   const sentences = {
     person:
       top === asked

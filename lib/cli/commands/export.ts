@@ -58,7 +58,7 @@ export default defineCommand({
 
 function formatOf(name: string | undefined) {
   const format = [...TEXT_FORMATS, "parquet" as const].find((known) => known === name?.toLowerCase());
-  if (!format) throw new AfrError("--format takes jsonl, csv or parquet.");
+  if (!format) throw new AfrError("Name the format with --format: jsonl, csv or parquet.");
   return format;
 }
 

@@ -13,6 +13,8 @@ import { print, printJson, tell, withProgress } from "../output.ts";
 import { artifactLines, artifactsIn, FILES_OPTION } from "../verify-artifacts.ts";
 import { CHAIN_OPTIONS, chainStep } from "../verify-chain.ts";
 
+const MOST_TOLD = 3;
+
 const MOST_FINDINGS_SHOWN = 20;
 
 export default defineCommand({
@@ -31,7 +33,11 @@ export default defineCommand({
       verifyFiles(files, { ...task, sha256: nodeSha256, pool: nodeHashPool, trust, keys, visitorFor }),
     );
     const errors = refusals.filter((refusal) => copies.length === 0 || mustBeRead(refusal, files));
-    for (const { message } of errors) tell(`afr: ${message}`);
+    // A folder with no evidence in it may hold thousands of other files.
+    const told = errors.filter((refusal, i) => i < MOST_TOLD || mustBeRead(refusal, files));
+    for (const { message } of told) tell(`afr: ${message}`);
+    if (told.length < errors.length)
+      tell(`afr: No log is among the ${counted(errors.length - told.length, "other file")}.`);
     if (copies.length === 0) return 2;
     const skipped = refusals.length - errors.length;
     if (skipped > 0) tell(`Passed over: ${counted(skipped, "file")} with no proof to check.`);
