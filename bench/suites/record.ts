@@ -1,4 +1,4 @@
-import { fsyncSync, openSync, rmSync } from "node:fs";
+import { fsyncSync, openSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { AuditLogger } from "@microsoft/agent-governance-sdk";
@@ -9,11 +9,13 @@ import { HASH_SIZE } from "../../lib/format/sha256.ts";
 import { nodeSha256 } from "../../lib/platform/node.ts";
 import { nodeSigner } from "../../lib/platform/node-signer.ts";
 import { packagePath } from "../../lib/platform/package.ts";
-import { type Bench, benchKey, type Suite, time } from "../harness.ts";
+import { type Bench, benchKey, type Suite, time, workloadLog } from "../harness.ts";
 
 /** Also the most that AuditLogger keeps by default. Past it, each `log` copies all its entries. */
 const BATCH = 10_000;
 const EPOCH_SIZE = 100;
+/** What an event's frame holds besides its content. */
+const FRAME_SIZE = 140;
 const MOST_EVENTS = 300_000;
 /** It signs every event, so it gets fewer. */
 const PROVENRAIL_EVENTS = 5000;
@@ -58,11 +60,12 @@ const auditLogger: Contender = {
 
 /**
  * The least of recording: the engine's own serialiser, and the hashes and signatures that the format demands, on a
- * body, a record and a tree's node of the workload's sizes. It checks nothing, masks nothing and writes nothing.
+ * body, a record and a tree's node of these events' sizes. It checks nothing, masks nothing and writes nothing.
  */
-function floor(): Contender {
+function floor(bench: Bench): Contender {
   const signer = nodeSigner(benchKey);
-  const inputs = [300, 120, 65].map((size) => new Uint8Array(size));
+  const content = Math.floor(statSync(workloadLog(bench, BATCH)).size / BATCH) - FRAME_SIZE;
+  const inputs = [content, 120, 65].map((size) => new Uint8Array(size));
   const digest = new Uint8Array(HASH_SIZE);
   return {
     take(events) {
@@ -135,7 +138,7 @@ const suite: Suite = async (bench) => {
   const pinos = [0, 8192].map((minLength) => pinoTo(join(bench.folder, `pino-${minLength}.jsonl`), minLength));
   const [ours = 0, audit = 0, least = 0, plain = 0, buffered = 0] = await race(
     bench,
-    [own, auditLogger, floor(), ...pinos],
+    [own, auditLogger, floor(bench), ...pinos],
     count,
   );
 

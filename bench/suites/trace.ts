@@ -1,4 +1,5 @@
 import { withCase } from "../../lib/cli/with-case.ts";
+import { downstreamIds } from "../../lib/trace/case-links.ts";
 import { causalityGraph } from "../../lib/trace/graph/causality.ts";
 import { delegationGraph } from "../../lib/trace/graph/delegation.ts";
 import { draw } from "../../lib/trace/graph/layout.ts";
@@ -24,6 +25,11 @@ const suite: Suite = async (bench) => {
       job: `causality graph, causes and effects, ${at}`,
       unit: "ms",
       ours: await time(async () => draw((await causalityGraph(open, next())).graph), TRACES),
+    });
+    bench.report({
+      job: `all that an early call led to, ${at}`,
+      unit: "ms",
+      ours: await time(() => downstreamIds(open, [Math.floor(bench.events / 200) - 1])),
     });
   });
 };
