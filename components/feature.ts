@@ -5,8 +5,6 @@ export interface View {
   id: string;
   label: string;
   component: ComponentType;
-  /** In a short window, it takes the timeline's room too. */
-  tall?: true;
 }
 
 /** What one part of the product adds to the page. The shell decides where each piece goes. */

@@ -57,11 +57,10 @@ export function ViewTabs() {
           ))}
         </Tabs.List>
       </div>
-      {views.map(({ id, component: Shown, tall }) => (
+      {views.map(({ id, component: Shown }) => (
         <Tabs.Content
           key={id}
           value={id}
-          data-tall={(tall && id === current) || undefined}
           onPointerDown={stay}
           onKeyDown={stay}
           onWheel={stay}

@@ -41,7 +41,7 @@ export function Workspace() {
         </div>
         <Hits value={hits}>
           <div className="flex min-h-0 flex-1">
-            <div className="group/views flex min-w-0 flex-1 flex-col">
+            <div className="flex min-w-0 flex-1 flex-col">
               <Boundary>
                 <Timeline />
               </Boundary>

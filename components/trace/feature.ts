@@ -5,8 +5,8 @@ import { WhySection } from "./why-section.tsx";
 
 export const trace: Feature = {
   views: [
-    { id: "delegation", label: "Delegation", component: lazy(() => import("./delegation-view.tsx")), tall: true },
-    { id: "causality", label: "Causality", component: lazy(() => import("./causality-view.tsx")), tall: true },
+    { id: "delegation", label: "Delegation", component: lazy(() => import("./delegation-view.tsx")) },
+    { id: "causality", label: "Causality", component: lazy(() => import("./causality-view.tsx")) },
   ],
   rail: AlertsRail,
   inspector: WhySection,

@@ -22,10 +22,7 @@ export function Timeline() {
   ]);
   if (!shown || !(data || error)) return null;
   return (
-    <section
-      aria-label="Timeline"
-      className="shrink-0 border-b px-3 pt-1 pb-1.5 [@media(max-height:850px)]:group-has-data-tall/views:hidden"
-    >
+    <section aria-label="Timeline" className=" shrink-0 border-b px-3 pt-1 pb-1.5">
       {error ? <ErrorNote error={error} /> : data && <TimelineOf extent={data} />}
     </section>
   );
