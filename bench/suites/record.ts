@@ -26,11 +26,21 @@ interface Contender {
 }
 
 /** The built library, as a user gets it. */
-async function openOurs({ folder, source }: Bench, name: string) {
+async function openOurs({ folder, source }: Bench, name: string, mask = true) {
   const library = (await import(
     pathToFileURL(packagePath("dist/index.js")).href
   )) as typeof import("../../lib/index.ts");
-  return library.openRecorder(join(folder, `${source.name}-${name}`), { signingKey: benchKey });
+  return library.openRecorder(join(folder, `${source.name}-${name}`), { signingKey: benchKey, mask });
+}
+
+async function recording(bench: Bench, mask: boolean): Promise<Contender> {
+  const recorder = await openOurs(bench, `mask-${mask}.afr`, mask);
+  return {
+    take(events) {
+      for (const event of events) recorder.record(event);
+    },
+    end: recorder.close,
+  };
 }
 
 function pinoTo(path: string, minLength: number): Contender {
@@ -128,17 +138,10 @@ async function wrapped(bench: Bench, count: number): Promise<number> {
 
 const suite: Suite = async (bench) => {
   const count = Math.min(bench.events, MOST_EVENTS);
-  const recorder = await openOurs(bench, "record.afr");
-  const own: Contender = {
-    take(events) {
-      for (const event of events) recorder.record(event);
-    },
-    end: recorder.close,
-  };
   const pinos = [0, 8192].map((minLength) => pinoTo(join(bench.folder, `pino-${minLength}.jsonl`), minLength));
-  const [ours = 0, audit = 0, least = 0, plain = 0, buffered = 0] = await race(
+  const [ours = 0, unmasked = 0, audit = 0, least = 0, plain = 0, buffered = 0] = await race(
     bench,
-    [own, auditLogger, floor(bench), ...pinos],
+    [await recording(bench, true), await recording(bench, false), auditLogger, floor(bench), ...pinos],
     count,
   );
 
@@ -150,6 +153,7 @@ const suite: Suite = async (bench) => {
   bench.report({ ...row, peer: { name: "provenrail, in memory", value: signed }, goal: 2 });
   bench.report({ ...row, peer: { name: "pino", value: plain }, goal: 1 });
   bench.report({ ...row, peer: { name: "pino, buffered", value: buffered } });
+  bench.report({ ...row, job: "… without masking", ours: unmasked, peer: { name: "pino", value: plain } });
 
   const times = await latencies(bench, count);
   const [median = 0, p99 = 0, p999 = 0] = [0.5, 0.99, 0.999].map((share) => times[Math.floor(share * count)]);
