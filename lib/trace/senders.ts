@@ -66,15 +66,18 @@ class Senders {
   }
 }
 
+const known = new WeakMap<Assignments, Senders>();
+
+const isFromAnother = (row: Received) =>
+  row.speaker === "delegator" ||
+  (row.sender !== null && row.speaker !== null && row.speaker !== "human" && !isOwnWords(row));
+
 /** For a message from another agent that no spawning call accounts for: the last thing that its sender had done. */
 export async function senderLinks(open: Case, rows: readonly Received[]): Promise<Link[]> {
-  const received = rows.filter(
-    (row) => (row.speaker === "delegator" || row.sender !== null) && row.speaker !== "human" && !isOwnWords(row),
-  );
+  const received = rows.filter(isFromAnother);
   if (received.length === 0) return [];
   const assignments = await assignmentsOf(open);
-  if (!known.has(assignments)) known.set(assignments, new Senders(open, assignments));
-  return received.flatMap((row) => (row.speaker === null ? [] : (known.get(assignments) as Senders).linkInto(row)));
+  const senders = known.get(assignments) ?? new Senders(open, assignments);
+  known.set(assignments, senders);
+  return received.flatMap((row) => senders.linkInto(row));
 }
-
-const known = new WeakMap<Assignments, Senders>();
