@@ -66,9 +66,8 @@ export function ViewTabs() {
           onWheel={stay}
           className="@container relative flex min-h-0 flex-1 flex-col overflow-auto"
         >
-          <Boundary>
-            <Shown />
-          </Boundary>
+          {/* A tab that is left stays for one more drawing, in which it would ask its queries for the new filter. */}
+          <Boundary>{id === current && <Shown />}</Boundary>
         </Tabs.Content>
       ))}
     </Tabs.Root>
