@@ -80,10 +80,9 @@ describe.each(Object.entries(SAMPLES))("%s", (format, sample) => {
 
   test("reads the same wherever the chunks end", async () => {
     const [file] = filesOf({ run: text.replace(STORY.task, "Räum auf ✓ 🧹") });
-    const trickle = {
-      ...file,
-      read: (offset, length) => file.read(offset, offset === 0 && length < 1e5 ? Math.min(length, 400) : 7),
-    };
+    // The first read is the one by which a small file is recognised.
+    let reads = 0;
+    const trickle = { ...file, read: (offset, length) => file.read(offset, reads++ === 0 ? length : 7) };
     expect((await imported([trickle])).events).toEqual((await imported([file])).events);
   });
 
