@@ -28,7 +28,7 @@ test.each([
 
 test.each([
   ["tool = a and verdic = DENY", /no field "verdic". Did you mean verdict.*Character 14/],
-  ["verdict = denied", /ALLOW or DENY or ESCALATE, not "denied"/],
+  ["verdict = denied", /ALLOW, DENY or ESCALATE, not "denied"/],
   ["time > 01/02/2027", /ISO 8601/],
   ["seq contains 4", /does not suit seq/],
   ["tool.x = 4", /not JSON/],
