@@ -1,19 +1,19 @@
 import { chacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import { NO_BYTES } from "../format/bytes.ts";
 import { type Cipher, type Envelope, readEnvelope } from "../format/envelope.ts";
 import type { Frame } from "../format/frame.ts";
 import { sameHash } from "../format/merkle.ts";
 import { digestOf, HASH_SIZE, type Sha256 } from "../format/sha256.ts";
+import { allocate } from "../format/slab.ts";
 import { SaltPool } from "../record/log-secrets.ts";
 import { blobKeyOf, EVENT_NONCE_SIZE, epochKeyOf, eventKeyOf, expanderOf, KEY_SIZE, logKeyOf } from "./key-schedule.ts";
-import { allocate } from "./slab.ts";
 
 /** ChaCha20-Poly1305 (RFC 8439) under a key that encrypts one content, with a SHA-256 commitment to that key. */
 const CIPHER = 1;
 
 const TAG_SIZE = 16;
 const ZERO_NONCE = new Uint8Array(12);
-const NOTHING = new Uint8Array(0);
 
 const committed = concatBytes(utf8ToBytes("afr/1 commit"), new Uint8Array(KEY_SIZE));
 
@@ -65,7 +65,7 @@ export function cipherOf(masterKey: Uint8Array, sha256: Sha256): (logId: Uint8Ar
       },
       encryptBlob(plain) {
         const key = blobKeyOf(log, digestOf(sha256, plain));
-        return { key, envelope: encrypt(key, 0, NOTHING, plain) };
+        return { key, envelope: encrypt(key, 0, NO_BYTES, plain) };
       },
     };
   };

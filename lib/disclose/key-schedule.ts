@@ -2,7 +2,7 @@ import { extract } from "@noble/hashes/hkdf.js";
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
-import { allocate } from "./slab.ts";
+import { allocate } from "../format/slab.ts";
 
 // Master → log → epoch → event, by HKDF-SHA256 (RFC 5869). docs/format-disclosure.md gives each `info`.
 

@@ -18,7 +18,7 @@ export const nodeSha256: Sha256 = {
   },
 };
 
-/** Each new blob needs the HMAC of a digest. As its two hashes (RFC 2104), that takes a third of `createHmac`'s time. */
+/** Each new blob needs the HMAC of a digest. As its two hashes (RFC 2104), that spares making an `Hmac` object. */
 function keyedMac(key: Uint8Array): (data: Uint8Array) => Uint8Array {
   const padded = (pad: number) => new Uint8Array(BLOCK_SIZE + HASH_SIZE).map((_, i) => pad ^ (key[i] ?? 0));
   const [inner, outer] = [padded(0x36), padded(0x5c)];

@@ -3,6 +3,7 @@ import { DigestMap } from "../format/digest-map.ts";
 import { type Cipher, writeEnvelope } from "../format/envelope.ts";
 import { SALT_SIZE } from "../format/fields.ts";
 import { digestOf, HASH_SIZE, type Sha256 } from "../format/sha256.ts";
+import { allocate } from "../format/slab.ts";
 
 export interface StoredBlob {
   digest: Uint8Array;
@@ -15,13 +16,10 @@ export interface StoredBlob {
 /** A second copy of a blob is allowed, so a writer forgets them all now and then and its memory stays bounded. */
 const MOST_REMEMBERED = 1 << 17;
 
-const SLAB_SIZE = 1 << 16;
-
 /** Makes each distinct content into one blob, `[salt, content]`. */
 export class BlobStore {
   #known = new DigestMap();
   #blobs: StoredBlob[] = [];
-  #slab = new Uint8Array(0);
   readonly #plain = new CborWriter(4096);
   readonly #contentHash = new Uint8Array(HASH_SIZE);
 
@@ -54,16 +52,13 @@ export class BlobStore {
     const encrypted = this.cipher?.encryptBlob(plain);
     const stored = encrypted
       ? writeEnvelope(new CborWriter(plain.length + 128), encrypted.envelope).written
-      : this.#copyOf(plain);
+      : copyOf(plain);
     return { digest: digestOf(this.sha256, stored), key: encrypted?.key, stored };
   }
+}
 
-  /** Copies share a slab, since a buffer for each costs more than its hashes. */
-  #copyOf(bytes: Uint8Array): Uint8Array {
-    if (bytes.length > this.#slab.length) this.#slab = new Uint8Array(Math.max(bytes.length, SLAB_SIZE));
-    const copy = this.#slab.subarray(0, bytes.length);
-    this.#slab = this.#slab.subarray(bytes.length);
-    copy.set(bytes);
-    return copy;
-  }
+function copyOf(bytes: Uint8Array): Uint8Array {
+  const copy = allocate(bytes.length);
+  copy.set(bytes);
+  return copy;
 }

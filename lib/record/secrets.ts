@@ -110,7 +110,10 @@ for (const shape of SHAPES)
 const TRIGGERS = new TriggerFinder([...SHAPES_BY_TRIGGER.keys()]);
 
 /** Without one, a text is no credential, holds none, and names none. */
-export const hasTrigger = (text: string): boolean => TRIGGERS.all(text).length > 0;
+export function hasTrigger(text: string): boolean {
+  const [first] = TRIGGERS.all(text);
+  return first !== undefined;
+}
 
 /** Replaces each credential in `text`. */
 export function replaceSecrets(text: string, replacement: (secret: string) => string): string {

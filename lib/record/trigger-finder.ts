@@ -16,22 +16,23 @@ interface Candidate {
 
 const NONE: readonly Found[] = [];
 
-/** A longer text gets a buffer of its own, which is not kept. */
-const LONGEST_REUSED = 1 << 18;
+/** A longer text is read a piece at a time, since a hostile one may be nothing but triggers. */
+const PIECE = 1 << 18;
+const LONGEST_TRIGGER = 64;
 
 /** A word's low three bytes in 15 bits, with letter case folded. A collision costs only a failed comparison. */
 const gramOf = (word: number) => Math.imul(word & 0x1f1f1f, 0x9e3779b1) >>> 17;
 
 /**
  * Finds where any of some ASCII words starts in a text, in any letter case. It reads the text's UTF-8 four bytes at a
- * time, and looks in a table at every second byte. One regular expression for all the words takes three times as long.
+ * time, and looks in a table at every second byte. One regular expression for all the words is slower.
  */
 export class TriggerFinder {
   readonly #firstOfGram = new Uint16Array(1 << 15);
   readonly #candidates: (Candidate | undefined)[] = [undefined];
   readonly #scratch = new CborWriter();
 
-  /** Each has three characters or more, and none is the start of another. */
+  /** Each has from 3 to 64 characters, and none is the start of another. */
   constructor(triggers: readonly string[]) {
     // The last one added is tried first, so those that start earlier are found earlier.
     for (const back of [0, 1])
@@ -49,8 +50,18 @@ export class TriggerFinder {
   }
 
   /** In order. A control character may be taken for a sign. */
-  all(text: string): readonly Found[] {
-    const out = (text.length > LONGEST_REUSED ? new CborWriter() : this.#scratch.reset()).utf8(text);
+  all(text: string): Iterable<Found> {
+    return text.length > PIECE ? this.#inPieces(text) : this.#inPiece(text);
+  }
+
+  *#inPieces(text: string): Generator<Found> {
+    for (let from = 0; from < text.length; from += PIECE)
+      for (const { trigger, at } of this.#inPiece(text.slice(from, from + PIECE + LONGEST_TRIGGER)))
+        if (at < PIECE) yield { trigger, at: from + at };
+  }
+
+  #inPiece(text: string): readonly Found[] {
+    const out = this.#scratch.reset().utf8(text);
     const size = out.reserve(8);
     const bytes = out.buffer;
     const view = viewOf(bytes);
